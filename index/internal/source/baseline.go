@@ -1,0 +1,240 @@
+package source
+
+import (
+	"cmp"
+	"context"
+	"encoding/hex"
+	"errors"
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+)
+
+// ErrNoBaseline means that no file under the root is in a git work tree.
+var ErrNoBaseline = errors.New("no baseline")
+
+// Baseline is the files as they were where the work began. It is immutable.
+type Baseline struct {
+	// Ref and Commit are those of the root's repository. For repositories side
+	// by side, Ref lists their distinct refs and Commit is empty.
+	Ref, Commit string
+	// Files has the blob id of each admitted file. An id equal to a Content's
+	// Hash proves the same text. One that differs proves nothing until Read:
+	// the blob may have been committed with CRLF or a byte-order mark.
+	Files map[string]Hash
+
+	tree *Tree
+	// revisions is by the folder of each repository, and has the zero revision
+	// for one that git refuses.
+	revisions map[string]revision
+	// longIDs has the ids that do not fit in a Hash, as in SHA-256 repositories.
+	longIDs map[string]string
+}
+
+// Baseline finds the merge base of HEAD with ref. An empty ref means the
+// configured base, else the remote's default branch, else HEAD.
+//
+// Each file has the baseline of its nearest work tree. Repositories below the
+// root that lack ref use their own default.
+func (t *Tree) Baseline(ctx context.Context, ref string) (*Baseline, error) {
+	if !t.hasGit {
+		return nil, fmt.Errorf("%w: git is not installed", ErrNoBaseline)
+	}
+	found, err := t.survey(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if len(found.repositories) == 0 {
+		return nil, fmt.Errorf("%w: %s is not in a git work tree, or is ignored by it", ErrNoBaseline, t.root)
+	}
+	revisions, err := t.revisions(ctx, found.repositories, cmp.Or(ref, t.config.Base))
+	if err != nil {
+		return nil, err
+	}
+
+	b := &Baseline{Files: map[string]Hash{}, tree: t, revisions: revisions, longIDs: map[string]string{}}
+	b.Ref, b.Commit = summarize(revisions)
+	for _, repository := range found.repositories {
+		if err := b.addFiles(ctx, repository, found); err != nil {
+			return nil, err
+		}
+	}
+	return b, nil
+}
+
+// revisions fails if ref does not serve the root's repository, or serves none.
+func (t *Tree) revisions(ctx context.Context, repositories []string, ref string) (map[string]revision, error) {
+	revisions := map[string]revision{}
+	var failures []error
+	for _, repository := range repositories {
+		g := git(t.abs(repository))
+		found, err := g.revision(ctx, ref)
+		if err != nil {
+			if repository == "." {
+				return nil, err
+			}
+			failures = append(failures, err)
+			if found, err = g.revision(ctx, ""); err != nil {
+				found = revision{}
+			}
+		}
+		revisions[repository] = found
+	}
+	if len(failures) == len(repositories) {
+		return nil, failures[0]
+	}
+	return revisions, ctx.Err()
+}
+
+func summarize(revisions map[string]revision) (ref, commit string) {
+	if root, ok := revisions["."]; ok {
+		return root.ref, root.commit
+	}
+	refs := map[string]bool{}
+	for _, r := range revisions {
+		refs[r.ref] = true
+		if len(revisions) == 1 {
+			commit = r.commit
+		}
+	}
+	delete(refs, "")
+	return strings.Join(slices.Sorted(maps.Keys(refs)), ", "), commit
+}
+
+func (b *Baseline) addFiles(ctx context.Context, repository string, now *survey) error {
+	commit := b.revisions[repository].commit
+	if commit == "" {
+		return nil
+	}
+	g := git(b.tree.abs(repository))
+	entries, err := g.listTree(ctx, commit)
+	if err != nil {
+		return err
+	}
+	for i := range entries {
+		entries[i].name = path.Join(repository, entries[i].name)
+	}
+	installed := installedFolders(entries)
+	admitted := slices.DeleteFunc(slices.Clone(entries), func(e treeEntry) bool {
+		return !isLocal(e.name) || !now.filter.file(e.name) || b.owner(e.name) != repository || now.hides(e.name) ||
+			nearest(e.name, func(dir string) bool { return installed[dir] }) != ""
+	})
+	if admitted, err = followLinks(ctx, g, admitted, entries); err != nil {
+		return err
+	}
+	for _, e := range admitted {
+		var hash Hash
+		id, _ := hex.DecodeString(e.id)
+		name := strings.Clone(e.name)
+		if copy(hash[:], id) < len(id) {
+			b.longIDs[name] = e.id
+		}
+		b.Files[name] = hash
+	}
+	return nil
+}
+
+// hides reports whether a file is missing from List without having been
+// deleted: it is outside a sparse checkout, or is now untracked and ignored.
+func (s *survey) hides(name string) bool {
+	if _, listed := slices.BinarySearch(s.files, name); listed {
+		return s.sparse[name] && !s.tree.exists(name)
+	}
+	_, onDisk := s.tree.Stat(name)
+	return onDisk
+}
+
+// installedFolders finds the environments that were committed. They may be
+// gone from the disk, where the filter looks.
+func installedFolders(entries []treeEntry) map[string]bool {
+	folders := map[string]bool{}
+	for _, e := range entries {
+		for _, marker := range []string{e.name, parent(e.name)} {
+			if parent(marker) != "." && isMarker(marker) {
+				folders[parent(marker)] = true
+			}
+		}
+	}
+	return folders
+}
+
+// followLinks gives each symbolic link among files the blob that it leads to,
+// as Read does on disk, and drops those that lead to none.
+func followLinks(ctx context.Context, g git, files, all []treeEntry) ([]treeEntry, error) {
+	isLink := func(e treeEntry) bool { return e.mode == linkMode }
+	if !slices.ContainsFunc(files, isLink) {
+		return files, nil
+	}
+	byName := make(map[string]treeEntry, len(all))
+	var ids []string
+	for _, e := range all {
+		byName[e.name] = e
+		if isLink(e) {
+			ids = append(ids, e.id)
+		}
+	}
+	targets, err := g.readBlobs(ctx, ids)
+	if err != nil {
+		return nil, err
+	}
+	const maxHops = 8
+	for i, e := range files {
+		for hops := 0; isLink(e) && hops < maxHops; hops++ {
+			e = byName[path.Join(parent(e.name), string(targets[e.id].Text))]
+		}
+		files[i].mode, files[i].id = e.mode, e.id
+	}
+	return slices.DeleteFunc(files, func(e treeEntry) bool { return e.id == "" || isLink(e) }), nil
+}
+
+// owner returns the folder of the nearest repository around name, or "".
+func (b *Baseline) owner(name string) string {
+	return nearest(name, func(dir string) bool {
+		_, ok := b.revisions[dir]
+		return ok
+	})
+}
+
+// Covers reports whether path is in a work tree. If it is, and Files lacks it,
+// the file is new; if not, nothing is known of its past.
+func (b *Baseline) Covers(path string) bool {
+	return b.revisions[b.owner(path)] != revision{}
+}
+
+// Same reports whether both stand on the same commits. Either may be nil.
+func (b *Baseline) Same(other *Baseline) bool {
+	if b == nil || other == nil {
+		return b == other
+	}
+	return maps.EqualFunc(b.revisions, other.revisions, func(x, y revision) bool { return x.commit == y.commit })
+}
+
+// Read returns the baseline's text of paths. It leaves out those that Files or
+// the repository lacks, and those that NewContent refuses.
+func (b *Baseline) Read(ctx context.Context, paths []string) (map[string]Content, error) {
+	groups := map[string][]string{}
+	for _, name := range paths {
+		if _, ok := b.Files[name]; ok {
+			groups[b.owner(name)] = append(groups[b.owner(name)], name)
+		}
+	}
+	contents := make(map[string]Content, len(paths))
+	for repository, names := range groups {
+		ids := make([]string, len(names))
+		for i, name := range names {
+			ids[i] = cmp.Or(b.longIDs[name], b.Files[name].String())
+		}
+		blobs, err := git(b.tree.abs(repository)).readBlobs(ctx, ids)
+		if err != nil {
+			return nil, err
+		}
+		for i, name := range names {
+			if content, ok := blobs[ids[i]]; ok {
+				contents[name] = content
+			}
+		}
+	}
+	return contents, nil
+}

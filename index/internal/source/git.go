@@ -1,0 +1,111 @@
+package source
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"iter"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// git runs the git program in the folder that it names.
+type git string
+
+// inheritedVariables would point git away from the folder that it runs in, or
+// change how it reads paths. Hooks set them.
+var inheritedVariables = []string{
+	"GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_PREFIX", "GIT_NAMESPACE",
+	"GIT_OBJECT_DIRECTORY", "GIT_ALTERNATE_OBJECT_DIRECTORIES", "GIT_QUARANTINE_PATH", "GIT_SHALLOW_FILE",
+	"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
+}
+
+// command prepares a git that writes nothing, runs no program that the
+// repository names, and fetches nothing, even in a partial clone.
+func (g git) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false"}, args...)...)
+	cmd.Dir = string(g)
+	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(setting string) bool {
+		name, _, _ := strings.Cut(setting, "=")
+		return slices.Contains(inheritedVariables, name)
+	})
+	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
+	return cmd
+}
+
+// errNoMatch is exit status 1, by which git's queries answer "none".
+var errNoMatch = errors.New("git found no match")
+
+func (g git) run(ctx context.Context, args ...string) (string, error) {
+	return g.feed(ctx, "", args...)
+}
+
+func (g git) feed(ctx context.Context, input string, args ...string) (string, error) {
+	var stdout, stderr bytes.Buffer
+	cmd := g.command(ctx, args...)
+	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
+	err := cmd.Run()
+	switch {
+	case err == nil:
+		return strings.TrimSuffix(stdout.String(), "\n"), nil
+	case ctx.Err() != nil:
+		return "", ctx.Err()
+	case cmd.ProcessState.ExitCode() == 1:
+		return "", errNoMatch
+	}
+	message := strings.TrimPrefix(strings.Join(strings.Fields(stderr.String()), " "), "fatal: ")
+	return "", fmt.Errorf("git %s in %s: %s", args[0], g, cmp.Or(message, err.Error()))
+}
+
+// ignored returns those of names that git ignores. A tracked file is never
+// ignored, nor is a folder that holds one.
+func (g git) ignored(ctx context.Context, names []string) ([]string, error) {
+	// The prefix keeps a leading colon from being read as pathspec magic.
+	out, err := g.feed(ctx, "./"+strings.Join(names, "\x00./"), "check-ignore", "-z", "--stdin")
+	if err != nil && !errors.Is(err, errNoMatch) {
+		return nil, err
+	}
+	var ignored []string
+	for name := range records(out) {
+		ignored = append(ignored, strings.TrimPrefix(name, "./"))
+	}
+	return ignored, nil
+}
+
+// records yields the parts of the output of a command run with -z.
+func records(out string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for record := range strings.SplitSeq(out, "\x00") {
+			if record != "" && !yield(record) {
+				return
+			}
+		}
+	}
+}
+
+// isWorkTree reports whether dir is the top of a work tree. In submodules and
+// linked work trees .git is a file.
+func isWorkTree(dir string) bool {
+	info, err := os.Stat(filepath.Join(dir, ".git"))
+	if err == nil && info.IsDir() {
+		info, err = os.Stat(filepath.Join(dir, ".git", "HEAD"))
+	}
+	return err == nil && info.Mode().IsRegular()
+}
+
+// enclosingWorkTree returns the top of the work tree around dir, or "".
+func enclosingWorkTree(dir string) string {
+	for !isWorkTree(dir) {
+		above := filepath.Dir(dir)
+		if above == dir {
+			return ""
+		}
+		dir = above
+	}
+	return dir
+}

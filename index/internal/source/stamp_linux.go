@@ -1,0 +1,14 @@
+package source
+
+import (
+	"io/fs"
+	"syscall"
+	"time"
+)
+
+func lastChange(info fs.FileInfo) (changed time.Time, inode uint64) {
+	if stat, ok := info.Sys().(*syscall.Stat_t); ok {
+		return time.Unix(stat.Ctim.Unix()), stat.Ino
+	}
+	return info.ModTime(), 0
+}
