@@ -1,0 +1,158 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/faultline/faultline/internal/facts"
+)
+
+// change is a variable with a definition: on the trail the one that it had
+// before, and in an arm the one that it is left with.
+type change struct {
+	variable *Variable
+	def      facts.DefID
+}
+
+func (s *Scopes) set(v *Variable, def facts.DefID) {
+	s.trail = append(s.trail, change{v, v.current})
+	v.current = def
+}
+
+// Exit says that control does not go on from here.
+func (s *Scopes) Exit() { s.dead = true }
+
+// Arm is the effect of one way through a branch. The zero Arm does nothing.
+type Arm struct {
+	changes []change
+	dead    bool
+}
+
+// Branch walks one arm and takes its effect back, for Join to apply.
+func (s *Scopes) Branch(walk func()) Arm {
+	mark, dead := len(s.trail), s.dead
+	s.dead = false
+	walk()
+	arm := Arm{dead: s.dead}
+	for _, c := range s.trail[mark:] {
+		arm.changes = append(arm.changes, change{c.variable, c.variable.current})
+	}
+	for _, c := range slices.Backward(s.trail[mark:]) {
+		c.variable.current = c.def
+	}
+	s.trail, s.dead = s.trail[:mark], dead
+	return arm
+}
+
+// Join goes on after exactly one of the arms has run.
+func (s *Scopes) Join(arms ...Arm) {
+	type outcome struct {
+		defs    []facts.DefID
+		lastArm int
+	}
+	var order []*Variable
+	outcomes, live := map[*Variable]outcome{}, 0
+	for _, arm := range arms {
+		if arm.dead {
+			continue
+		}
+		live++
+		for _, c := range arm.changes {
+			o, seen := outcomes[c.variable]
+			if !seen {
+				order = append(order, c.variable)
+			}
+			if o.lastArm != live {
+				outcomes[c.variable] = outcome{append(o.defs, c.def), live}
+			}
+		}
+	}
+	s.dead = s.dead || live == 0
+	for _, v := range order {
+		defs := outcomes[v].defs
+		if len(defs) < live {
+			defs = slices.Insert(defs, 0, v.current)
+		}
+		s.set(v, s.Merge(defs))
+	}
+}
+
+// Interrupted goes on from any point in an arm, as a handler of exceptions does.
+// The arm must have begun when the next definition was since.
+func (s *Scopes) Interrupted(arm Arm, since facts.DefID) {
+	for _, c := range arm.changes {
+		v := c.variable
+		first, _ := slices.BinarySearch(v.all, since)
+		if v.current < since && first < len(v.all) {
+			s.set(v, s.Merge(append([]facts.DefID{v.current}, v.all[first:]...)))
+		}
+	}
+}
+
+// Loop walks a body that runs any number of times and can be left anywhere.
+func (s *Scopes) Loop(walk func()) {
+	firstExpr, firstDef := len(s.b.Exprs), facts.DefID(len(s.b.Defs))
+	walkedTo := len(s.trail)
+	body := s.Branch(walk)
+	// An arm that ends in break or continue is dead to its branch, not to the loop.
+	for _, def := range s.b.Defs[firstDef:] {
+		if v := s.scope.byName[def.Name]; v != nil {
+			body.changes = append(body.changes, change{variable: v})
+		}
+	}
+	endDef := len(s.b.Defs)
+	s.Interrupted(body, firstDef)
+
+	// What the body saw from before the loop may also come from an earlier round.
+	rounds := map[int32]int32{}
+	for _, c := range s.trail[walkedTo:] {
+		if c.def != 0 {
+			rounds[int32(c.def)] = int32(c.variable.current)
+		}
+	}
+	if len(rounds) == 0 {
+		return
+	}
+	for i := firstExpr; i < len(s.b.Exprs); i++ {
+		if e := &s.b.Exprs[i]; e.Kind == facts.Name && rounds[e.B] != 0 {
+			e.B = rounds[e.B]
+		}
+	}
+	for _, def := range s.b.Defs[firstDef:endDef] {
+		if def.Kind == facts.Merged {
+			parts := s.b.List(facts.ListID(def.Of))
+			for i, part := range parts {
+				if rounds[part] != 0 {
+					parts[i] = rounds[part]
+				}
+			}
+		}
+	}
+}
+
+// Merge returns a definition that stands for any of defs, which it reorders.
+func (s *Scopes) Merge(defs []facts.DefID) facts.DefID {
+	// A narrowing ends where it meets what it narrowed.
+	for i, def := range defs {
+		if d := &s.b.Defs[def]; d.Kind == facts.Narrowed && slices.Contains(defs, facts.DefID(d.Of)) {
+			defs[i] = 0
+		}
+	}
+	slices.Sort(defs)
+	defs = slices.Compact(defs)
+	if len(defs) > 0 && defs[0] == 0 {
+		defs = defs[1:]
+	}
+	switch len(defs) {
+	case 0:
+		return 0
+	case 1:
+		return defs[0]
+	}
+	merged := facts.Def{Kind: facts.Merged, Name: s.b.Defs[defs[0]].Name, Of: int32(facts.AddList(s.b, defs))}
+	for _, def := range slices.Backward(defs) {
+		if decl := s.b.Defs[def].Decl; decl != 0 {
+			merged.Decl = decl
+		}
+	}
+	return s.b.AddDef(merged)
+}

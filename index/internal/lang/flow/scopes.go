@@ -1,0 +1,219 @@
+// Package flow tells each use of a name which definition reaches it, while an
+// extractor walks a file once, in order of evaluation.
+package flow
+
+import (
+	"slices"
+
+	"github.com/faultline/faultline/internal/facts"
+)
+
+// ScopeKind says when a scope's code runs and who can see its names.
+type ScopeKind uint8
+
+// The kinds of scope.
+const (
+	ModuleScope   ScopeKind = iota
+	ClassScope              // runs at once; its functions do not see its names
+	FunctionScope           // runs later, so it may see any definition of an outer name
+	InlineScope             // runs at once, such as a comprehension
+)
+
+// Variable is one name in one scope.
+type Variable struct {
+	Decl facts.DeclID // the declaration that it stands for, if it has one
+	Type facts.ExprID // its annotation
+
+	name    facts.NameID
+	scope   *scope
+	current facts.DefID
+	all     []facts.DefID
+	escapes *scope        // the outer scope that the name really belongs to
+	remote  []facts.DefID // definitions made by inner scopes
+	outside facts.DefID   // what code that runs later sees
+}
+
+type scope struct {
+	kind   ScopeKind
+	decl   facts.DeclID
+	parent *scope
+	byName map[facts.NameID]*Variable
+	all    []*Variable
+
+	// The state of the enclosing scope, to return to.
+	trail int
+	dead  bool
+}
+
+// use is a name that no definition had reached when it was met.
+type use struct {
+	expr  facts.ExprID
+	scope *scope
+}
+
+// Scopes is the state of the walk. The zero value needs a Reset.
+type Scopes struct {
+	b       *facts.Builder
+	module  *scope
+	scope   *scope
+	trail   []change
+	dead    bool // control cannot get here
+	pending []use
+	escaped []*Variable
+}
+
+// Reset begins a file, in its module scope.
+func (s *Scopes) Reset(b *facts.Builder) {
+	module := &scope{}
+	*s = Scopes{b: b, module: module, scope: module, trail: s.trail[:0], pending: s.pending[:0]}
+}
+
+// Push enters a scope.
+func (s *Scopes) Push(kind ScopeKind, decl facts.DeclID) {
+	s.scope = &scope{kind: kind, decl: decl, parent: s.scope, trail: len(s.trail), dead: s.dead}
+	s.dead = false
+}
+
+// Pop leaves a scope. A class leaves its bindings in the facts.
+func (s *Scopes) Pop() {
+	left := s.scope
+	if left.kind == ClassScope {
+		s.export(left)
+	}
+	kept := slices.DeleteFunc(s.trail[left.trail:], func(c change) bool { return c.variable.scope == left })
+	s.scope, s.dead, s.trail = left.parent, left.dead, s.trail[:left.trail+len(kept)]
+}
+
+// Kind returns the kind of the innermost scope.
+func (s *Scopes) Kind() ScopeKind { return s.scope.kind }
+
+// Variable returns the variable of a name in the innermost scope, new if need be.
+func (s *Scopes) Variable(name facts.NameID) *Variable { return s.scope.variable(name) }
+
+// Hoisted is like Variable, for the innermost scope that is not inline.
+func (s *Scopes) Hoisted(name facts.NameID) *Variable {
+	sc := s.scope
+	for sc.kind == InlineScope {
+		sc = sc.parent
+	}
+	return sc.variable(name)
+}
+
+func (sc *scope) variable(name facts.NameID) *Variable {
+	v := sc.byName[name]
+	if v == nil {
+		if sc.byName == nil {
+			sc.byName = map[facts.NameID]*Variable{}
+		}
+		v = &Variable{name: name, scope: sc}
+		sc.byName[name], sc.all = v, append(sc.all, v)
+	}
+	return v
+}
+
+// Escape says that a name belongs to the module, or else to an outer function.
+func (s *Scopes) Escape(name facts.NameID, toModule bool) {
+	if s.scope == s.module {
+		return
+	}
+	v := s.Variable(name)
+	v.escapes = s.scope.parent
+	for v.escapes != s.module && (toModule || v.escapes.kind != FunctionScope || v.escapes.byName[name] == nil) {
+		v.escapes = v.escapes.parent
+	}
+	s.escaped = append(s.escaped, v)
+}
+
+// Define gives a variable a new definition.
+func (s *Scopes) Define(v *Variable, def facts.Def) facts.DefID {
+	def.Name = v.name
+	id := s.b.AddDef(def)
+	v.all = append(v.all, id)
+	s.set(v, id)
+	return id
+}
+
+// Use binds a name expression, now or when the file is finished.
+func (s *Scopes) Use(expr facts.ExprID) {
+	e := &s.b.Exprs[expr]
+	if v := s.bound(facts.NameID(e.A)); v != nil {
+		e.B = int32(v.current)
+	} else {
+		s.pending = append(s.pending, use{expr, s.scope})
+	}
+}
+
+// bound finds a name that has a definition at this point of this run.
+func (s *Scopes) bound(name facts.NameID) *Variable {
+	for sc := s.scope; sc != nil; sc = sc.parent {
+		if v := sc.byName[name]; v != nil && v.current != 0 {
+			return v
+		}
+		if sc.kind == FunctionScope {
+			break
+		}
+	}
+	return nil
+}
+
+// Narrow says that a name holds an instance of a type from here on.
+func (s *Scopes) Narrow(name facts.NameID, to facts.ExprID) {
+	if v := s.bound(name); v != nil {
+		s.set(v, s.b.AddDef(facts.Def{Kind: facts.Narrowed, Name: name, Decl: v.Decl, Type: to, Of: int32(v.current)}))
+	}
+}
+
+// Finish binds the remaining uses and records the module's bindings.
+func (s *Scopes) Finish() {
+	for _, v := range slices.Backward(s.escaped) {
+		owner := v.escapes.variable(v.name)
+		for _, def := range v.all {
+			s.b.Defs[def].Decl = owner.Decl
+		}
+		owner.remote = slices.Concat(owner.remote, v.all, v.remote)
+	}
+	for _, u := range s.pending {
+		e := &s.b.Exprs[u.expr]
+		if v := u.scope.visible(facts.NameID(e.A)); v != nil {
+			e.B = int32(s.outside(v))
+		}
+	}
+	s.export(s.module)
+}
+
+// visible finds the variable behind a name that was not yet bound in from.
+// A module's or class's own later definition does not count: it has not run.
+func (from *scope) visible(name facts.NameID) *Variable {
+	later := false
+	for sc := from; sc != nil; sc = sc.parent {
+		later = later || sc.kind == FunctionScope
+		switch v := sc.byName[name]; {
+		case v == nil || sc.kind == ClassScope || sc.kind == ModuleScope && !later:
+		case v.escapes != nil:
+			return v.escapes.byName[name]
+		default:
+			return v
+		}
+	}
+	return nil
+}
+
+// outside returns what a variable may hold when other code gets to see it.
+func (s *Scopes) outside(v *Variable) facts.DefID {
+	if v.outside == 0 {
+		defs := v.all
+		if v.current != 0 && (v.scope.kind == ModuleScope || v.scope.kind == ClassScope) {
+			defs = []facts.DefID{v.current}
+		}
+		v.outside = s.Merge(slices.Concat(defs, v.remote))
+	}
+	return v.outside
+}
+
+func (s *Scopes) export(sc *scope) {
+	for _, v := range sc.all {
+		if def := s.outside(v); def != 0 && v.escapes == nil {
+			s.b.Bindings = append(s.b.Bindings, facts.Binding{Scope: sc.decl, Name: v.name, Decl: s.b.Defs[def].Decl, Def: def})
+		}
+	}
+}

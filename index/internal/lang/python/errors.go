@@ -1,0 +1,90 @@
+package python
+
+import (
+	"bytes"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/syntax"
+)
+
+// The grammar accepts much that Python refuses, and reads it as something that
+// its author did not mean. These checks keep such half-typed code from passing
+// for a change.
+
+const maxErrors = 100
+
+func (x *extractor) reportError(span facts.Span) {
+	if len(x.Errors) < maxErrors {
+		x.Errors = append(x.Errors, span)
+	}
+}
+
+func (x *extractor) reportParseErrors() {
+	t := x.tree
+	for n := syntax.Root; int(n) < t.Len(); {
+		if !t.Damaged(n) {
+			n = t.After(n)
+			continue
+		}
+		innermost := true
+		for c := range t.Children(n) {
+			innermost = innermost && !t.Damaged(c)
+		}
+		if innermost || t.Kind(n) == syntax.Error {
+			x.reportError(x.span(n))
+		}
+		n++
+	}
+}
+
+// checkLineBreaks reports a line that ends between the tokens from first up to
+// end, outside brackets. The grammar joins "self." to the next line.
+func (x *extractor) checkLineBreaks(first, end syntax.Node) {
+	t := x.tree
+	text := t.Source()
+	if bytes.IndexByte(text[t.Start(first):t.End(end-1)], '\n') < 0 {
+		return
+	}
+	previous, depth := t.Start(first), 0
+	for n := first; n < end; n++ {
+		kind := t.Kind(n)
+		if !t.Leaf(n) && kind != kString {
+			continue
+		}
+		if depth == 0 && previous < t.Start(n) {
+			if gap := text[previous:t.Start(n)]; bytes.Count(gap, []byte("\n")) > bytes.Count(gap, []byte("\\\n")) {
+				x.reportError(facts.Span{Start: previous, End: t.Start(n)})
+				return
+			}
+		}
+		switch kind {
+		case tOpen:
+			depth++
+		case tClose:
+			depth--
+		}
+		previous, n = t.End(n), t.After(n)-1
+	}
+}
+
+// checkIndentation reports a statement that does not line up with the first of
+// its block.
+func (x *extractor) checkIndentation(block syntax.Node) {
+	t := x.tree
+	want := -1
+	if block == syntax.Root {
+		want = 0
+	}
+	for c := range t.NamedChildren(block) {
+		before := t.Source()[:t.Start(c)]
+		code := bytes.TrimRight(before, " \t")
+		if len(code) > 0 && code[len(code)-1] != '\n' {
+			continue
+		}
+		if indent := len(before) - len(code); want < 0 {
+			want = indent
+		} else if indent != want {
+			x.reportError(facts.Span{Start: uint32(len(code)), End: t.Start(c)})
+		}
+	}
+}

@@ -1,0 +1,318 @@
+package python
+
+import (
+	"bytes"
+
+	"github.com/faultline/faultline/index/internal/lang/flow"
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/syntax"
+)
+
+// maxConstant is the length past which a string is prose, not a name or a path.
+const maxConstant = 200
+
+// expr walks an expression, and returns none only for None.
+func (x *extractor) expr(n syntax.Node) facts.ExprID {
+	t := x.tree
+	switch t.Kind(n) {
+	case syntax.Dropped, kBlock:
+		return 0
+	case kIdentifier:
+		return x.use(t.Start(n), x.name(n))
+	case kAttribute, kMemberType:
+		return x.member(x.expr(t.NamedChild(n, 0)), t.NamedChild(n, 1))
+	case kCall:
+		return x.call(n)
+	case kSubscript, kGenericType:
+		return x.subscript(n)
+	case kString, kConcatenated:
+		return x.string(n)
+	case kNumber:
+		return x.leaf(facts.Number, n, x.Intern(t.Text(n)))
+	case kBoolean:
+		return x.leaf(facts.Boolean, n, x.Intern(t.Text(n)))
+	case kNone:
+		return x.leaf(facts.Nothing, n, 0)
+	case kEllipsis:
+		return x.leaf(facts.Ellipsis, n, 0)
+	case kWrapper, kListSplat:
+		// Outside a list, the grammar binds the star of "*a.b()" to a alone.
+		if inner := x.expr(t.NamedChild(n, 0)); inner != 0 {
+			return inner
+		}
+	case kList:
+		return x.display(facts.List, n)
+	case kSet:
+		return x.display(facts.Set, n)
+	case kTuple:
+		return x.display(facts.Tuple, n)
+	case kDict:
+		return x.display(facts.Dict, n)
+	case kPair:
+		key := x.expr(t.NamedChild(n, 0))
+		return x.binary(facts.Pair, n, key, x.expr(t.NamedChild(n, 1)))
+	case kListComprehension:
+		return x.comprehension(facts.ListOf, n)
+	case kSetComprehension:
+		return x.comprehension(facts.SetOf, n)
+	case kDictComprehension:
+		return x.comprehension(facts.DictOf, n)
+	case kGenerator:
+		return x.comprehension(facts.GeneratorOf, n)
+	case kBinary, kUnionType:
+		left := x.expr(t.NamedChild(n, 0))
+		return x.operator(n, left, x.expr(t.NamedChild(n, 1)))
+	case kBooleanOperator, kNot:
+		id, _ := x.condition(n)
+		return id
+	case kConditional:
+		return x.conditional(n)
+	case kAwait:
+		return x.unary(facts.Await, n, x.expr(t.NamedChild(n, 0)))
+	case kLambda:
+		return x.lambda(n)
+	case kAssignment:
+		return x.assignment(n)
+	case kAugmented:
+		return x.augmented(n)
+	case kNamedExpression:
+		value := x.expr(t.NamedChild(n, 1))
+		x.define(x.scopes.Hoisted(x.name(n+1)), n+1, facts.Def{Value: value})
+		return value
+	case kYield:
+		x.yield(n)
+	default:
+		x.operandsOf(n)
+	}
+	return x.leaf(facts.Opaque, n, 0)
+}
+
+func (x *extractor) operandsOf(n syntax.Node) {
+	for c := range x.tree.NamedChildren(n) {
+		x.expr(c)
+	}
+}
+
+func (x *extractor) leaf(kind facts.ExprKind, n syntax.Node, name facts.NameID) facts.ExprID {
+	return x.AddExpr(facts.Expr{Kind: kind, Pos: x.tree.Start(n), A: int32(name)})
+}
+
+func (x *extractor) unary(kind facts.ExprKind, n syntax.Node, operand facts.ExprID) facts.ExprID {
+	return x.binary(kind, n, 0, operand)
+}
+
+func (x *extractor) binary(kind facts.ExprKind, n syntax.Node, a, b facts.ExprID) facts.ExprID {
+	return x.AddExpr(facts.Expr{Kind: kind, Pos: x.tree.Start(n), A: int32(a), B: int32(b)})
+}
+
+func (x *extractor) listed(kind facts.ExprKind, n syntax.Node, parts ...facts.ExprID) facts.ExprID {
+	return x.AddExpr(facts.Expr{Kind: kind, Pos: x.tree.Start(n), A: int32(facts.AddList(&x.Builder, parts))})
+}
+
+func (x *extractor) push(id facts.ExprID) { x.operands = append(x.operands, id) }
+
+// popList makes a list of the operands that were pushed since mark.
+func (x *extractor) popList(mark int) facts.ListID {
+	list := facts.AddList(&x.Builder, x.operands[mark:])
+	x.operands = x.operands[:mark]
+	return list
+}
+
+func (x *extractor) popExpr(kind facts.ExprKind, pos uint32, mark int) facts.ExprID {
+	return x.AddExpr(facts.Expr{Kind: kind, Pos: pos, A: int32(x.popList(mark))})
+}
+
+func (x *extractor) use(pos uint32, name facts.NameID) facts.ExprID {
+	id := x.AddExpr(facts.Expr{Kind: facts.Name, Pos: pos, A: int32(name)})
+	x.scopes.Use(id)
+	return id
+}
+
+func (x *extractor) member(object facts.ExprID, name syntax.Node) facts.ExprID {
+	if name == syntax.None {
+		return object
+	}
+	return x.AddExpr(facts.Expr{Kind: facts.Member, Pos: x.tree.Start(name), A: int32(x.name(name)), B: int32(object)})
+}
+
+// dotted walks a dotted name in a pattern.
+func (x *extractor) dotted(n syntax.Node) (id facts.ExprID) {
+	for part := range x.tree.NamedChildren(n) {
+		if id == 0 {
+			id = x.expr(part)
+		} else {
+			id = x.member(id, part)
+		}
+	}
+	return id
+}
+
+func (x *extractor) operator(n syntax.Node, left, right facts.ExprID) facts.ExprID {
+	switch {
+	case x.tree.ChildOfKind(n, tPlus) != syntax.None:
+		return x.binary(facts.Add, n, left, right)
+	case x.tree.ChildOfKind(n, tPipe) != syntax.None:
+		return x.binary(facts.Union, n, left, right)
+	}
+	return x.leaf(facts.Opaque, n, 0)
+}
+
+func (x *extractor) call(n syntax.Node) facts.ExprID {
+	t, mark := x.tree, len(x.operands)
+	defer func(inType bool) { x.inType = inType }(x.inType)
+	x.inType = false
+	callee, args := x.expr(n+1), t.NamedChild(n, 1)
+	if t.Kind(args) == kArguments {
+		for c := range t.NamedChildren(args) {
+			x.push(x.argument(c))
+		}
+	} else {
+		x.push(x.expr(args))
+	}
+	x.Exprs[callee].Flags |= facts.Called
+	return x.AddExpr(facts.Expr{Kind: facts.Call, Pos: x.Exprs[callee].Pos, A: int32(x.popList(mark)), B: int32(callee)})
+}
+
+// argument walks an argument of a call, or an item of a display.
+func (x *extractor) argument(n syntax.Node) facts.ExprID {
+	t := x.tree
+	switch {
+	case t.Kind(n) == kKeywordArgument:
+		value := x.expr(t.NamedChild(n, 1))
+		return x.AddExpr(facts.Expr{Kind: facts.Keyword, Pos: t.Start(n), A: int32(x.name(n + 1)), B: int32(value)})
+	case t.Kind(n) == kDictSplat:
+		return x.unary(facts.SpreadKeywords, n, x.expr(t.NamedChild(n, 0)))
+	case bytes.HasPrefix(t.Text(n), []byte{'*'}):
+		return x.unary(facts.Spread, n, x.expr(n))
+	}
+	return x.expr(n)
+}
+
+func (x *extractor) display(kind facts.ExprKind, n syntax.Node) facts.ExprID {
+	mark := len(x.operands)
+	for c := range x.tree.NamedChildren(n) {
+		x.push(x.argument(c))
+	}
+	return x.popExpr(kind, x.tree.Start(n), mark)
+}
+
+func (x *extractor) subscript(n syntax.Node) facts.ExprID {
+	t, mark := x.tree, len(x.operands)
+	object, indexes := x.expr(n+1), n
+	if t.Kind(n) == kGenericType {
+		indexes = t.NamedChild(n, 1)
+	}
+	inType, form, sliced := x.inType, x.Name(x.NameOf(object)), false
+	for c := range t.NamedChildren(indexes) {
+		if c == n+1 {
+			continue
+		}
+		x.inType = quotesTypes(inType, form, len(x.operands)-mark)
+		sliced = sliced || t.Kind(c) == kSlice
+		x.push(x.expr(c))
+	}
+	x.inType = inType
+	if sliced {
+		x.operands = x.operands[:mark]
+		return x.unary(facts.Slice, n, object)
+	}
+	return x.index(object, mark)
+}
+
+// index subscripts an object with the operands that were pushed since mark.
+func (x *extractor) index(object facts.ExprID, mark int) facts.ExprID {
+	pos := x.Exprs[object].Pos
+	var index facts.ExprID
+	if len(x.operands) == mark+1 {
+		index, x.operands = x.operands[mark], x.operands[:mark]
+	} else {
+		index = x.popExpr(facts.Tuple, pos, mark)
+	}
+	return x.AddExpr(facts.Expr{Kind: facts.Index, Pos: pos, A: int32(index), B: int32(object)})
+}
+
+func (x *extractor) string(n syntax.Node) facts.ExprID {
+	t, mark := x.tree, len(x.operands)
+	if content := t.ChildOfKind(n, kStringContent); x.inType && content != syntax.None && x.isDocString(n) {
+		return x.quotedType(content)
+	}
+	x.pushStringParts(n)
+	if len(x.operands) == mark+1 && x.Exprs[x.operands[mark]].Kind == facts.String {
+		only := x.operands[mark]
+		x.operands = x.operands[:mark]
+		return only
+	}
+	return x.popExpr(facts.Template, t.Start(n), mark)
+}
+
+func (x *extractor) pushStringParts(n syntax.Node) {
+	t := x.tree
+	formatted := bytes.ContainsAny(t.Text(t.ChildOfKind(n, kStringStart)), "fF")
+	for c := range t.NamedChildren(n) {
+		switch text := t.Text(c); t.Kind(c) {
+		case kString:
+			x.pushStringParts(c)
+		case kStringContent:
+			if len(text) > maxConstant {
+				x.push(x.leaf(facts.Opaque, c, 0))
+				continue
+			}
+			if formatted && bytes.ContainsAny(text, "{}") {
+				text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("{{"), []byte("{")), []byte("}}"), []byte("}"))
+			}
+			x.push(x.leaf(facts.String, c, x.Intern(text)))
+		case kInterpolation:
+			if t.NamedChild(c, 1) == syntax.None {
+				x.push(x.expr(t.NamedChild(c, 0)))
+			} else { // converted or formatted
+				x.push(x.expr(c))
+			}
+		}
+	}
+}
+
+func (x *extractor) comprehension(kind facts.ExprKind, n syntax.Node) facts.ExprID {
+	t := x.tree
+	var item facts.ExprID
+	x.scopes.Push(flow.InlineScope, x.owner)
+	var proven []narrowing
+	for c := range t.NamedChildren(n) {
+		switch t.Kind(c) {
+		case kForClause:
+			x.store(t.Child(c, fLeft), x.element(c))
+		case kIfClause:
+			x.assuming(proven, func() {
+				_, holds := x.condition(t.NamedChild(c, 0))
+				proven = append(proven, holds.ifTrue...)
+			})
+		}
+	}
+	x.assuming(proven, func() { item = x.expr(t.Child(n, fBody)) })
+	x.scopes.Pop()
+	return x.unary(kind, n, item)
+}
+
+func (x *extractor) lambda(n syntax.Node) facts.ExprID {
+	params := x.parameters(x.tree.Child(n, fParameters))
+	x.scopes.Push(flow.FunctionScope, x.owner)
+	for _, p := range params {
+		x.scopes.Define(x.scopes.Variable(p.Name), facts.Def{})
+	}
+	result := x.expr(x.tree.Child(n, fBody))
+	x.scopes.Pop()
+	return x.unary(facts.Lambda, n, result)
+}
+
+func (x *extractor) yield(n syntax.Node) {
+	value := x.expr(x.tree.NamedChild(n, 0))
+	if x.function == nil {
+		return
+	}
+	x.Decls[x.function.decl].Flags |= facts.Generator
+	if x.tree.ChildOfKind(n, tFrom) != syntax.None {
+		value = x.unary(facts.Element, n, value)
+	}
+	if value != 0 {
+		x.function.yields = append(x.function.yields, value)
+	}
+}

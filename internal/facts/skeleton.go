@@ -1,0 +1,180 @@
+package facts
+
+import "sort"
+
+// StmtKind says what a statement does to the flow of control.
+type StmtKind uint8
+
+// The kinds of statement.
+const (
+	Simple StmtKind = iota
+	Doc             // a documentation string
+	Return
+	Declare // the header of a function or class
+	Branch  // the header of a condition, handler or other block
+	Loop
+)
+
+// Stmt is a simple statement, or the header of a compound one. A later clause,
+// such as else, is a child of the first.
+type Stmt struct {
+	Kind   StmtKind
+	Parent StmtID
+	After  StmtID // the first statement that it does not govern
+	Owner  DeclID // the declaration that it is a part of
+	First  ExprID // its expressions end where those of the next statement begin
+	Span   Span
+}
+
+// ExprsOf returns the range of the expressions of a statement.
+func (f *File) ExprsOf(id StmtID) (first, end ExprID) {
+	if int(id)+1 == len(f.Stmts) {
+		return f.Stmts[id].First, ExprID(len(f.Exprs))
+	}
+	return f.Stmts[id].First, f.Stmts[id+1].First
+}
+
+// StmtOf returns the statement that an expression is in.
+func (f *File) StmtOf(id ExprID) StmtID {
+	return StmtID(sort.Search(len(f.Stmts), func(i int) bool { return f.Stmts[i].First > id }) - 1)
+}
+
+// Runner returns the function or module whose run executes a statement.
+func (f *File) Runner(id StmtID) DeclID {
+	owner := f.Stmts[id].Owner
+	if d := &f.Decls[owner]; owner == Module || d.Kind.Callable() && d.Stmt != id {
+		return owner
+	}
+	return f.Encloser(owner)
+}
+
+// DefKind says how a name came by a value.
+type DefKind uint8
+
+// The kinds of definition.
+const (
+	Assigned   DefKind = iota // Value, under the annotation Type; either may be none
+	Reassigned                // Value, to a name that was annotated with Type elsewhere
+	Imported                  // Value is the import
+	Declared                  // the function or class Decl
+	Parameter                 // parameter number Of, of the function that Stmt declares
+	TypeParam                 // a type parameter, bounded by Type
+	Merged                    // any definition in the list Of
+	Narrowed                  // the definition Of, known here to be a Type
+)
+
+// Def is one way in which a name got its value. Each use of a name points to
+// the definition that reaches it, so a language's scoping rules end here.
+type Def struct {
+	Kind        DefKind
+	Name        NameID
+	Stmt        StmtID
+	Decl        DeclID // the declaration that the name stands for, if it has one
+	Value, Type ExprID
+	Of          int32
+}
+
+// ExprKind says what an expression does, and so what its operands A and B are.
+type ExprKind uint8
+
+// The kinds of expression.
+const (
+	Opaque ExprKind = iota // nothing is known of its value
+
+	// A is a name.
+	Name    // B is its definition; none if no scope of the file has bound it
+	Member  // of B
+	Keyword // an argument, with the value B
+	String
+	Number
+	Boolean
+
+	// A is a list of expressions.
+	Call     // of B
+	Template // a string made of its parts
+	List
+	Set
+	Tuple
+	Dict   // of pairs and spreads
+	Either // one of its parts, by a condition
+
+	// A and B are expressions.
+	Index     // B[A]
+	Pair      // A: B
+	Add       // A + B
+	Union     // A | B
+	Otherwise // A, or B if A is empty
+	Assign    // stores B in the member or index A
+
+	// B is an expression.
+	Spread
+	SpreadKeywords
+	Slice   // a part of B
+	Await   // what B resolves to
+	Element // an item of B, as a loop sees it
+	Entered // what the context manager B gives
+	Unpack  // item number A of B; from its end if negative
+	ListOf  // a comprehension of B
+	SetOf
+	DictOf // B is a pair
+	GeneratorOf
+	Lambda // that returns B
+
+	ImportOf // A is an import
+	Nothing  // None, null or nil
+	Ellipsis
+)
+
+// ExprFlags say how an expression is used.
+type ExprFlags uint8
+
+// The flags of an expression.
+const (
+	Called  ExprFlags = 1 << iota
+	Stored            // it is assigned to or deleted
+	Awaited           // a loop or context that is asynchronous
+)
+
+// Expr is a small expression. Pos is the offset of its own token: for a member
+// that of the name, and for a call that of the callee's name.
+type Expr struct {
+	Kind  ExprKind
+	Flags ExprFlags
+	Pos   uint32
+	A, B  int32
+}
+
+// Operand returns B as an expression.
+func (e *Expr) Operand() ExprID { return ExprID(e.B) }
+
+// Def returns the definition that reaches a name.
+func (e *Expr) Def() DefID { return DefID(e.B) }
+
+// Parts returns the list of an expression that has one.
+func (f *File) Parts(e *Expr) []int32 { return f.List(ListID(e.A)) }
+
+// NameOf returns the name by which an expression goes: its own, that of its
+// callee, or the one that it imports. It is none for other expressions.
+func (f *File) NameOf(id ExprID) NameID {
+	switch e := &f.Exprs[id]; e.Kind {
+	case Name, Member, Keyword, String:
+		return NameID(e.A)
+	case Call, Index:
+		if operand := f.Exprs[e.B].Kind; operand == Name || operand == Member || operand == Index {
+			return f.NameOf(e.Operand())
+		}
+	case ImportOf:
+		if imported := f.Imports[e.A]; imported.Member != 0 {
+			return imported.Member
+		}
+		return f.Imports[e.A].Module
+	}
+	return 0
+}
+
+// SpanOf returns where the name of an expression stands.
+func (f *File) SpanOf(id ExprID) Span { return f.word(f.Exprs[id].Pos, f.NameOf(id)) }
+
+func (f *File) word(pos uint32, name NameID) Span {
+	return Span{pos, min(pos+uint32(len(f.Name(name))), f.Layout.Size)}
+}

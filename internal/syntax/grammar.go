@@ -1,0 +1,58 @@
+package syntax
+
+// #include "flatten.h"
+import "C"
+
+import (
+	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/python"
+)
+
+// Kind is a node's type, in the numbering that its language chose, so that an
+// extractor can switch on constants.
+type Kind uint8
+
+// The kinds that every language has. A language numbers its own from FirstKind.
+const (
+	Other   Kind = iota // a node that the language did not name
+	Error               // text that the parser could not place
+	Dropped             // left out of the tree, with its children
+	FirstKind
+)
+
+// Field is a child's role in its parent. Zero is none, which is what tokens have.
+type Field uint8
+
+// Vocabulary numbers the names of a grammar.
+type Vocabulary struct {
+	Nodes  map[string]Kind
+	Tokens map[string]Kind
+	Fields map[string]Field
+}
+
+// Grammar is a tree-sitter grammar with a vocabulary. It is safe for concurrent use.
+type Grammar struct {
+	language  *sitter.Language
+	numbering *C.Numbering
+}
+
+// Python returns the grammar of Python.
+func Python(v Vocabulary) *Grammar { return newGrammar(python.GetLanguage(), v) }
+
+func newGrammar(language *sitter.Language, v Vocabulary) *Grammar {
+	numbering := new(C.Numbering)
+	for i := range language.SymbolCount() {
+		symbol := sitter.Symbol(i)
+		named := language.SymbolType(symbol) == sitter.SymbolTypeRegular
+		kinds := v.Tokens
+		if named {
+			kinds = v.Nodes
+		}
+		numbering.kinds[i] = C.uint8_t(kinds[language.SymbolName(symbol)])
+		numbering.named[i] = C.bool(named)
+	}
+	for id := 1; language.FieldName(id) != ""; id++ {
+		numbering.fields[id] = C.uint8_t(v.Fields[language.FieldName(id)])
+	}
+	return &Grammar{language, numbering}
+}
