@@ -15,6 +15,8 @@ import (
 // format changes with the layout of the files or of a value.
 const format = 1
 
+const sealName = "seal.json"
+
 // owner says whose database this is.
 type owner struct {
 	Format  int
@@ -37,13 +39,20 @@ type sealedFile struct {
 	Hash uint64
 }
 
-func (s *Store) sealFile() string { return filepath.Join(s.home, "seal.json") }
+func (s *Store) sealFile() string { return filepath.Join(s.home, sealName) }
+
+func (s *Store) readSeal() (last seal, err error) {
+	text, err := os.ReadFile(s.sealFile())
+	if err == nil {
+		err = json.Unmarshal(text, &last)
+	}
+	return last, err
+}
 
 // checkSeal returns the seal, and whether it is ours and the files match it.
 func (s *Store) checkSeal() (seal, bool) {
-	var last seal
-	text, err := os.ReadFile(s.sealFile())
-	if err != nil || json.Unmarshal(text, &last) != nil || last.Owner != s.owner.asSaved() {
+	last, err := s.readSeal()
+	if err != nil || last.Owner != s.owner.asSaved() {
 		return seal{}, false
 	}
 	files, err := describe(s.database())

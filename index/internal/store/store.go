@@ -54,11 +54,13 @@ func New(dir, root, version string) *Store {
 		root = resolved
 	}
 	return &Store{
-		home:     filepath.Join(dir, fmt.Sprintf("%016x", xxh3.HashString(root))),
+		home:     filepath.Join(dir, homeName(root)),
 		owner:    owner{Format: format, Version: version, Root: root},
 		patience: lockPatience,
 	}
 }
+
+func homeName(root string) string { return fmt.Sprintf("%016x", xxh3.HashString(root)) }
 
 func (s *Store) database() string { return filepath.Join(s.home, "badger") }
 
@@ -66,8 +68,8 @@ func (s *Store) database() string { return filepath.Join(s.home, "badger") }
 // The value is the visitor's to keep. A missing or damaged database is empty.
 // Writers wait while visit runs.
 func (s *Store) Load(ctx context.Context, visit func(key string, value []byte)) error {
-	if _, err := os.Stat(s.home); errors.Is(err, os.ErrNotExist) {
-		return nil
+	if _, err := os.Stat(s.home); err != nil {
+		return nil // Write will name the cause
 	}
 	unlock, err := s.lock(ctx, (*flock.Flock).TryRLockContext)
 	if err != nil {
@@ -134,6 +136,7 @@ func (s *Store) write(ctx context.Context, b Batch) error {
 	}
 	if w == nil {
 		last = seal{}
+		sweep(filepath.Dir(s.home))
 		if w, err = createWriter(s.database()); err != nil {
 			return err
 		}

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/dgraph-io/badger/v4"
 )
@@ -20,6 +21,7 @@ type writer struct {
 	txn     *badger.Txn
 	buffer  []byte // the values of txn
 	written int    // in this sitting
+	release func() // ends the sitting's keepFolder
 }
 
 func openWriter(dir string) (*writer, error) {
@@ -44,10 +46,29 @@ func (w *writer) beginSitting() error {
 		return err
 	}
 	w.db, w.txn, w.written = db, db.NewTransaction(true), 0
+	w.release = keepFolder(w.dir)
 	return nil
 }
 
+// keepFolder puts dir back if the user clears the cache before release is
+// called. Badger would retry for ever to write a table there.
+func keepFolder(dir string) (release func()) {
+	done := make(chan struct{})
+	go func() {
+		for {
+			select {
+			case <-done:
+				return
+			case <-time.After(time.Second / 2):
+				_ = os.MkdirAll(dir, 0o700)
+			}
+		}
+	}()
+	return func() { done <- struct{}{} }
+}
+
 func (w *writer) endSitting() error {
+	defer w.release()
 	w.txn.Discard()
 	db := w.db
 	w.db = nil
