@@ -39,25 +39,31 @@ type Baseline struct {
 // Each file has the baseline of its nearest work tree. Repositories below the
 // root that lack ref use their own default.
 func (t *Tree) Baseline(ctx context.Context, ref string) (*Baseline, error) {
-	if !t.hasGit {
-		return nil, fmt.Errorf("%w: git is not installed", ErrNoBaseline)
-	}
-	found, err := t.survey(ctx)
+	s, err := t.Survey(ctx)
 	if err != nil {
 		return nil, err
 	}
-	if len(found.repositories) == 0 {
+	return s.Baseline(ctx, ref)
+}
+
+// Baseline is Tree.Baseline for the repositories that the survey found.
+func (s *Survey) Baseline(ctx context.Context, ref string) (*Baseline, error) {
+	t := s.tree
+	if !t.hasGit {
+		return nil, fmt.Errorf("%w: git is not installed", ErrNoBaseline)
+	}
+	if len(s.repositories) == 0 {
 		return nil, fmt.Errorf("%w: %s is not in a git work tree, or is ignored by it", ErrNoBaseline, t.root)
 	}
-	revisions, err := t.revisions(ctx, found.repositories, cmp.Or(ref, t.config.Base))
+	revisions, err := t.revisions(ctx, s.repositories, cmp.Or(ref, t.config.Base))
 	if err != nil {
 		return nil, err
 	}
 
-	b := &Baseline{Files: map[string]Hash{}, tree: t, revisions: revisions, longIDs: map[string]string{}}
+	b := &Baseline{Files: make(map[string]Hash, len(s.files)), tree: t, revisions: revisions, longIDs: map[string]string{}}
 	b.Ref, b.Commit = summarize(revisions)
-	for _, repository := range found.repositories {
-		if err := b.addFiles(ctx, repository, found); err != nil {
+	for _, repository := range s.repositories {
+		if err := b.addFiles(ctx, repository, s); err != nil {
 			return nil, err
 		}
 	}
@@ -103,7 +109,7 @@ func summarize(revisions map[string]revision) (ref, commit string) {
 	return strings.Join(slices.Sorted(maps.Keys(refs)), ", "), commit
 }
 
-func (b *Baseline) addFiles(ctx context.Context, repository string, now *survey) error {
+func (b *Baseline) addFiles(ctx context.Context, repository string, now *Survey) error {
 	commit := b.revisions[repository].commit
 	if commit == "" {
 		return nil
@@ -113,12 +119,15 @@ func (b *Baseline) addFiles(ctx context.Context, repository string, now *survey)
 	if err != nil {
 		return err
 	}
-	for i := range entries {
-		entries[i].name = path.Join(repository, entries[i].name)
+	if repository != "." {
+		for i := range entries {
+			entries[i].name = repository + "/" + entries[i].name
+		}
 	}
 	installed := installedFolders(entries)
+	filter := now.filter.clone()
 	admitted := slices.DeleteFunc(slices.Clone(entries), func(e treeEntry) bool {
-		return !isLocal(e.name) || !now.filter.file(e.name) || b.owner(e.name) != repository || now.hides(e.name) ||
+		return !isLocal(e.name) || !filter.file(e.name) || b.owner(e.name) != repository || now.hides(e.name) ||
 			nearest(e.name, func(dir string) bool { return installed[dir] }) != ""
 	})
 	if admitted, err = followLinks(ctx, g, admitted, entries); err != nil {
@@ -138,7 +147,7 @@ func (b *Baseline) addFiles(ctx context.Context, repository string, now *survey)
 
 // hides reports whether a file is missing from List without having been
 // deleted: it is outside a sparse checkout, or is now untracked and ignored.
-func (s *survey) hides(name string) bool {
+func (s *Survey) hides(name string) bool {
 	if _, listed := slices.BinarySearch(s.files, name); listed {
 		return s.sparse[name] && !s.tree.exists(name)
 	}

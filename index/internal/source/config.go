@@ -1,10 +1,12 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
+	"path"
 	"slices"
 	"strings"
 
@@ -59,7 +61,7 @@ func parseConfig(text []byte) (Config, error) {
 		mistake := &ConfigError{Line: 1, Message: strings.TrimPrefix(err.Error(), "toml: ")}
 		if located, ok := errors.AsType[*toml.DecodeError](err); ok {
 			mistake.Line, _ = located.Position()
-			mistake.Key = strings.Join(located.Key(), ".")
+			mistake.Key = cmp.Or(strings.Join(located.Key(), "."), unfinishedKey(text, mistake.Line))
 		}
 		return Config{}, mistake
 	}
@@ -118,8 +120,13 @@ func (c *configChecker) list(at place, value any, complaint string) []any {
 
 func (c *configChecker) glob(at place, value any) string {
 	glob := c.text(at, value)
-	if glob == "" || !doublestar.ValidatePattern(glob) {
+	switch {
+	case glob == "" || !doublestar.ValidatePattern(glob):
 		c.fail(at, fmt.Sprintf("%q is not a valid glob", glob))
+	case strings.HasPrefix(glob, "!"):
+		c.fail(at, fmt.Sprintf("%q: a glob cannot be negated", glob))
+	case strings.HasPrefix(path.Clean(glob)+"/", "../"):
+		c.fail(at, fmt.Sprintf("%q %v", glob, errOutside))
 	}
 	return glob
 }

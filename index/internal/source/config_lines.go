@@ -2,8 +2,10 @@ package source
 
 import (
 	"bytes"
+	"regexp"
 	"strconv"
 
+	"github.com/pelletier/go-toml/v2"
 	"github.com/pelletier/go-toml/v2/unstable"
 )
 
@@ -18,6 +20,23 @@ func (p place) field(name string) place {
 		return place{name, name}
 	}
 	return place{p.key + "." + name, p.exact + "." + name}
+}
+
+var assignment = regexp.MustCompile(`(?m)^[ \t]*([\w.-]+)[ \t]*=`)
+
+// unfinishedKey returns the key whose value has a syntax error on line, or "".
+func unfinishedKey(text []byte, line int) string {
+	lines := bytes.SplitAfterN(text, []byte("\n"), line+1)
+	before := bytes.Join(lines[:min(line-1, len(lines))], nil)
+	if toml.Unmarshal(before, new(map[string]any)) == nil {
+		text, _, _ = bytes.Cut(text[len(before):], []byte("\n"))
+	} else {
+		text = before // the value began on an earlier line
+	}
+	if keys := assignment.FindAllSubmatch(text, -1); keys != nil {
+		return string(keys[len(keys)-1][1])
+	}
+	return ""
 }
 
 // keyLocator finds the line of each exact place in a valid document.

@@ -6,6 +6,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -37,9 +38,13 @@ func NewContent(raw []byte) (Content, error) {
 	if len(raw) > MaxFileSize {
 		return Content{}, errTooLarge
 	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), raw)
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 	if err != nil || bytes.IndexByte(text, 0) >= 0 {
 		return Content{}, errBinary
+	}
+	if !utf8.Valid(text) {
+		// One U+FFFD for each bad byte keeps the columns that an editor shows.
+		text = []byte(string(bytes.Runes(text)))
 	}
 	if bytes.IndexByte(text, '\r') >= 0 {
 		text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))

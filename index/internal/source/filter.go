@@ -1,6 +1,7 @@
 package source
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -114,6 +115,8 @@ type filter struct {
 func (t *Tree) newFilter() filter {
 	return filter{tree: t, folders: map[string]bool{".": true}}
 }
+
+func (f filter) clone() filter { return filter{tree: f.tree, folders: maps.Clone(f.folders)} }
 
 func (f filter) file(name string) bool {
 	return f.tree.rules.file(name) && f.folder(parent(name))

@@ -1,12 +1,12 @@
 package source
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"iter"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -25,16 +25,17 @@ var inheritedVariables = []string{
 	"GIT_LITERAL_PATHSPECS", "GIT_GLOB_PATHSPECS", "GIT_NOGLOB_PATHSPECS", "GIT_ICASE_PATHSPECS",
 }
 
+func isInherited(setting string) bool {
+	name, _, _ := strings.Cut(setting, "=")
+	return slices.Contains(inheritedVariables, name)
+}
+
 // command prepares a git that writes nothing, runs no program that the
 // repository names, and fetches nothing, even in a partial clone.
 func (g git) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-optional-locks", "-c", "core.fsmonitor=false"}, args...)...)
 	cmd.Dir = string(g)
-	cmd.Env = slices.DeleteFunc(cmd.Environ(), func(setting string) bool {
-		name, _, _ := strings.Cut(setting, "=")
-		return slices.Contains(inheritedVariables, name)
-	})
-	cmd.Env = append(cmd.Env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
+	cmd.Env = append(slices.DeleteFunc(cmd.Environ(), isInherited), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=")
 	return cmd
 }
 
@@ -46,7 +47,7 @@ func (g git) run(ctx context.Context, args ...string) (string, error) {
 }
 
 func (g git) feed(ctx context.Context, input string, args ...string) (string, error) {
-	var stdout, stderr bytes.Buffer
+	var stdout, stderr strings.Builder
 	cmd := g.command(ctx, args...)
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
 	err := cmd.Run()
@@ -65,16 +66,25 @@ func (g git) feed(ctx context.Context, input string, args ...string) (string, er
 // ignored returns those of names that git ignores. A tracked file is never
 // ignored, nor is a folder that holds one.
 func (g git) ignored(ctx context.Context, names []string) ([]string, error) {
-	// The prefix keeps a leading colon from being read as pathspec magic.
-	out, err := g.feed(ctx, "./"+strings.Join(names, "\x00./"), "check-ignore", "-z", "--stdin")
-	if err != nil && !errors.Is(err, errNoMatch) {
+	// The prefix keeps a leading colon from being read as pathspec magic. With
+	// the index, git would search all of it for each name, taken as a glob.
+	out, err := g.feed(ctx, "./"+strings.Join(names, "\x00./"), "check-ignore", "-z", "--stdin", "--no-index")
+	if errors.Is(err, errNoMatch) {
+		return nil, nil
+	} else if err != nil {
 		return nil, err
 	}
-	var ignored []string
+	ignored := map[string]bool{}
 	for name := range records(out) {
-		ignored = append(ignored, strings.TrimPrefix(name, "./"))
+		ignored[strings.TrimPrefix(name, "./")] = true
 	}
-	return ignored, nil
+	tracked, err := g.run(ctx, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+	for name := range records(tracked) {
+		for ; name != "."; name = parent(name) {
+			delete(ignored, name)
+		}
+	}
+	return slices.Collect(maps.Keys(ignored)), err
 }
 
 // records yields the parts of the output of a command run with -z.

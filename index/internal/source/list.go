@@ -16,21 +16,18 @@ const maxWalked = 500_000
 
 // List returns the files that are on disk and admitted, sorted by path.
 func (t *Tree) List(ctx context.Context) ([]Entry, error) {
-	found, err := t.survey(ctx)
+	s, err := t.Survey(ctx)
 	if err != nil {
 		return nil, err
 	}
-	entries := iter.Map(found.files, func(name *string) Entry {
-		// A copy, or one path would keep all of git's output alive.
-		entry, _ := t.Stat(strings.Clone(*name))
-		return entry
-	})
-	return slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Path == "" }), nil
+	return s.List(), nil
 }
 
-// survey is one pass over the root: through git in each repository, and by
-// walking between them.
-type survey struct {
+// Survey is one pass over the root: through git in each repository, and by
+// walking between them. It is most of the cost of both Tree.List and
+// Tree.Baseline, so a caller that needs both should ask one Survey.
+// It is safe for concurrent use.
+type Survey struct {
 	tree    *Tree
 	filter  filter
 	ignores ignoreFiles
@@ -41,8 +38,9 @@ type survey struct {
 	sparse       map[string]bool // the files that git does not expect on disk
 }
 
-func (t *Tree) survey(ctx context.Context) (*survey, error) {
-	s := &survey{tree: t, filter: t.newFilter(), ignores: t.newIgnoreFiles(), sparse: map[string]bool{}}
+// Survey finds which files and repositories there are now.
+func (t *Tree) Survey(ctx context.Context) (*Survey, error) {
+	s := &Survey{tree: t, filter: t.newFilter(), ignores: t.newIgnoreFiles(), sparse: map[string]bool{}}
 	if err := s.visit(ctx, "."); err != nil {
 		return nil, err
 	}
@@ -51,7 +49,17 @@ func (t *Tree) survey(ctx context.Context) (*survey, error) {
 	return s, nil
 }
 
-func (s *survey) visit(ctx context.Context, dir string) error {
+// List is Tree.List for the files that the survey found.
+func (s *Survey) List() []Entry {
+	entries := iter.Map(s.files, func(name *string) Entry {
+		// A copy, or one path would keep all of git's output alive.
+		entry, _ := s.tree.Stat(strings.Clone(*name))
+		return entry
+	})
+	return slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Path == "" })
+}
+
+func (s *Survey) visit(ctx context.Context, dir string) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -74,7 +82,7 @@ func (s *survey) visit(ctx context.Context, dir string) error {
 }
 
 // addListing reads records of the forms "? path" and "tag mode id stage\tpath".
-func (s *survey) addListing(ctx context.Context, dir, listing string) error {
+func (s *Survey) addListing(ctx context.Context, dir, listing string) error {
 	for record := range records(listing) {
 		tag, name, _ := strings.Cut(record, " ")
 		nested := strings.HasSuffix(name, "/")
@@ -101,7 +109,7 @@ func (s *survey) addListing(ctx context.Context, dir, listing string) error {
 	return nil
 }
 
-func (s *survey) walk(ctx context.Context, dir string) error {
+func (s *Survey) walk(ctx context.Context, dir string) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}

@@ -19,19 +19,22 @@ type revision struct {
 func (g git) revision(ctx context.Context, ref string) (revision, error) {
 	head, err := g.commit(ctx, "HEAD")
 	switch {
-	case errors.Is(err, errNoMatch):
-		return revision{ref: "HEAD"}, nil
-	case err != nil:
+	case err != nil && !errors.Is(err, errNoMatch):
 		return revision{}, err
+	case ref == "HEAD", ref == "" && head == "":
+		return revision{ref: "HEAD", commit: head}, nil
 	case ref == "":
 		return g.defaultRevision(ctx, head)
 	}
 
 	tip, err := g.commit(ctx, ref)
-	if errors.Is(err, errNoMatch) {
+	switch {
+	case ctx.Err() != nil:
+		return revision{}, ctx.Err()
+	case err != nil, strings.HasPrefix(tip, "^"): // git also reads "^main", as "not main"
 		return revision{}, fmt.Errorf("base %q is not a branch, tag or commit of %s: check its spelling, or fetch it", ref, g)
-	} else if err != nil {
-		return revision{}, err
+	case head == "":
+		return revision{ref: "HEAD"}, nil
 	}
 	base, err := g.run(ctx, "merge-base", head, tip)
 	if errors.Is(err, errNoMatch) {

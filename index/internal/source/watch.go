@@ -16,8 +16,11 @@ type Change struct {
 	// Rescan says that the set of files, an ignore file or the configuration
 	// may have changed, or that events were lost. Paths may then be incomplete.
 	Rescan bool
-	// Git says that HEAD or another ref may have moved.
+	// Git says that HEAD or another ref may have moved. Rescan is set too.
 	Git bool
+	// Config says that ConfigFile may have changed. A Tree keeps the one that it
+	// was opened with, so Open and Watch again. Rescan is set too.
+	Config bool
 }
 
 // watchLimits are a Watcher's times and sizes.

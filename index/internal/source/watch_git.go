@@ -59,7 +59,7 @@ func (g gitWatch) judge(name string) (moved, ignoresChanged, ours bool) {
 	case "info":
 		g.add(gitDir, name)
 		base := filepath.Base(name)
-		return false, base == "exclude" || base == "sparse-checkout", true
+		return false, base == "info" || base == "exclude" || base == "sparse-checkout", true
 	}
 	return false, false, true
 }

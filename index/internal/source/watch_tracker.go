@@ -2,6 +2,7 @@ package source
 
 import (
 	"context"
+	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
@@ -20,10 +21,11 @@ type tracker struct {
 	watches *watchSet
 	git     gitWatch
 	listed  map[string]bool // nil until the first Follow
+	links   map[string]bool // the symbolic links seen among the files
 }
 
 func newTracker(ctx context.Context, t *Tree, watches *watchSet) *tracker {
-	k := &tracker{tree: t, watches: watches}
+	k := &tracker{tree: t, watches: watches, links: map[string]bool{}}
 	k.watchAll(ctx)
 	return k
 }
@@ -45,6 +47,7 @@ func (k *tracker) judge(ctx context.Context, b batch) Change {
 	for name, op := range b.events {
 		k.judgeEvent(name, op, &v)
 	}
+	k.judgeLinks(b.events, &v)
 
 	if v.rewatch {
 		k.watchAll(ctx)
@@ -52,7 +55,8 @@ func (k *tracker) judge(ctx context.Context, b batch) Change {
 	} else {
 		k.explore(ctx, v.folders, &v)
 	}
-	if !v.Rescan {
+	// A commit or a switch can track a file that is ignored, and so unwatched.
+	if v.Rescan = v.Rescan || v.Git; !v.Rescan {
 		filter := k.tree.newFilter()
 		files := slices.DeleteFunc(v.files, func(name string) bool { return !filter.file(name) })
 		v.Rescan = len(k.tree.unignored(ctx, files, false)) > 0
@@ -78,9 +82,11 @@ func (k *tracker) follow(ctx context.Context, entries []Entry, v *verdict) {
 		}
 	}
 	for _, entry := range entries {
-		// Git lists a file that was added by force, though its folder is ignored.
+		// List sees folders that have no watch: an ignored one with a tracked
+		// file, or one so new that it may have gone again unnoticed.
 		for dir := range parents(entry.Path) {
-			if abs := k.tree.abs(dir); k.watches.incomplete || k.watches.has(abs) || !k.watches.add(abs) {
+			abs := k.tree.abs(dir)
+			if k.watches.incomplete || k.watches.has(abs) || !k.watches.add(abs) && k.tree.exists(dir) {
 				break
 			}
 			v.Rescan = true
@@ -134,7 +140,7 @@ func (k *tracker) judgeEvent(abs string, op fsnotify.Op, v *verdict) {
 	case !inside:
 		return
 	case name == ConfigFile && edited:
-		v.Rescan = true
+		v.Rescan, v.Config = true, true
 	case base == ".git" && op.Has(fsnotify.Create|fsnotify.Remove|fsnotify.Rename):
 		v.rewatch, v.Git = true, true
 	case isMarker(name) && edited:
@@ -143,6 +149,9 @@ func (k *tracker) judgeEvent(abs string, op fsnotify.Op, v *verdict) {
 
 	info, err := os.Lstat(abs)
 	isFolder := err == nil && info.IsDir()
+	if err == nil {
+		k.noteLink(name, info.Mode())
+	}
 	switch {
 	case k.listed[name] && (err != nil || isFolder):
 		v.Rescan = true
@@ -154,6 +163,32 @@ func (k *tracker) judgeEvent(abs string, op fsnotify.Op, v *verdict) {
 	}
 	if isFolder && (name == "." && edited || !k.watches.has(abs)) {
 		v.folders = append(v.folders, name)
+	}
+}
+
+func (k *tracker) noteLink(name string, mode fs.FileMode) {
+	if mode&fs.ModeSymlink != 0 && k.tree.rules.file(name) {
+		k.links[name] = true
+	} else {
+		delete(k.links, name)
+	}
+}
+
+// judgeLinks passes a change of a file on to the links that lead to it, as the
+// system reports only the file.
+func (k *tracker) judgeLinks(events map[string]fsnotify.Op, v *verdict) {
+	for name := range k.links {
+		target, err := filepath.EvalSymlinks(k.tree.abs(name))
+		switch {
+		case err != nil:
+			// Not on Follow alone: a link that loops stays listed.
+			v.Rescan = v.Rescan || k.listed[name] && len(events) > 0
+		case events[target] == 0:
+		case k.listed[name]:
+			v.Paths = append(v.Paths, name)
+		default:
+			v.files = append(v.files, name)
+		}
 	}
 }
 
@@ -204,6 +239,7 @@ func (k *tracker) readFolder(dir string, v *verdict) (folders []string) {
 		case child.IsDir():
 			folders = append(folders, name)
 		default:
+			k.noteLink(name, child.Type())
 			v.files = append(v.files, name)
 		}
 	}
