@@ -1,0 +1,92 @@
+package graph
+
+import (
+	"math/bits"
+	"slices"
+)
+
+// Counts sums up the reach of one symbol.
+type Counts struct {
+	Users  int // the declarations that use it directly
+	Routes int
+	Tests  int
+}
+
+// Count returns the counts of each symbol. A file's symbols reach much the
+// same code, so up to 64 of them share one walk, each as a bit.
+func (g *Graph) Count(keys []Key) []Counts {
+	counts := make([]Counts, len(keys))
+	reached := make([]uint64, g.nodes.length+1)
+	for first := 0; first < len(keys); first += 64 {
+		batch := keys[first:min(first+64, len(keys))]
+		origins := map[nodeID]uint64{}
+		for i, key := range batch {
+			if id := g.ids.get(key); id != 0 {
+				origins[id] |= 1 << i
+				counts[first+i].Users = g.countUsers(id)
+			}
+		}
+		each := func(set uint64, count func(*Counts)) {
+			for ; set != 0; set &= set - 1 {
+				count(&counts[first+bits.TrailingZeros64(set)])
+			}
+		}
+		touched := g.spread(origins, reached)
+		for _, route := range g.routes {
+			set := reached[g.ids.get(route.Handler)]
+			for _, key := range route.Before {
+				set |= reached[g.ids.get(key)]
+			}
+			each(set, func(c *Counts) { c.Routes++ })
+		}
+		for _, id := range touched {
+			if g.node(id).test {
+				each(reached[id]&^origins[id], func(c *Counts) { c.Tests++ })
+			}
+			reached[id] = 0
+		}
+	}
+	return counts
+}
+
+func (g *Graph) countUsers(id nodeID) int {
+	var users []nodeID
+	for a := range g.dependents(id) {
+		if a.from != id {
+			users = append(users, a.from)
+		}
+	}
+	slices.Sort(users)
+	return len(slices.Compact(users))
+}
+
+// spread carries the bits of the origins to all that depends on them, and
+// returns the nodes that got any.
+func (g *Graph) spread(origins map[nodeID]uint64, reached []uint64) (touched []nodeID) {
+	queued := make([]bool, len(reached))
+	for id, set := range origins {
+		reached[id], queued[id] = set, true
+		touched = append(touched, id)
+	}
+	for queue := slices.Clone(touched); len(queue) > 0; queue = queue[1:] {
+		id := queue[0]
+		queued[id] = false
+		set := reached[id]
+		if g.node(id).stop {
+			set = origins[id]
+		}
+		for a := range g.dependents(id) {
+			if set&^reached[a.from] == 0 {
+				continue
+			}
+			if reached[a.from] == 0 {
+				touched = append(touched, a.from)
+			}
+			if reached[a.from] |= set; !queued[a.from] {
+				queued[a.from] = true
+				queue = append(queue, a.from)
+			}
+		}
+	}
+	return touched
+}

@@ -1,0 +1,179 @@
+package graph
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/faultline/faultline/internal/facts"
+)
+
+// Edit is the difference between two graphs.
+type Edit struct {
+	Put    []*File
+	Remove []string
+	Routes []Route // all of them
+}
+
+// Apply returns the graph that results from an edit.
+func (g *Graph) Apply(edit Edit) *Graph {
+	next := &Graph{
+		files:      slices.Clone(g.files),
+		routes:     edit.Routes,
+		ids:        g.ids.fork(),
+		nodes:      g.nodes.fork(),
+		unresolved: g.unresolved.fork(),
+		mentions:   g.mentions.fork(),
+		version:    g.version + 1,
+	}
+	if next.nodes.length == 0 {
+		next.nodes.grow() // so that no symbol is numbered zero
+	}
+	for _, path := range edit.Remove {
+		if i, ok := findFile(next.files, path); ok {
+			next.replace(next.files[i], noFile)
+			next.files = slices.Delete(next.files, i, i+1)
+		}
+	}
+	var added []*File
+	for _, file := range edit.Put {
+		if i, ok := findFile(next.files, file.Path); ok {
+			next.replace(next.files[i], file)
+			next.files[i] = file
+		} else {
+			next.replace(noFile, file)
+			added = append(added, file)
+		}
+	}
+	if len(added) > 0 {
+		next.files = append(next.files, added...)
+		slices.SortFunc(next.files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+	}
+	return next
+}
+
+var noFile = &File{&Source{}, &Links{}}
+
+func (g *Graph) replace(old, file *File) {
+	for _, key := range old.Keys {
+		g.editNode(g.ids.get(key)).file = nil
+	}
+	ids := g.declare(file)
+	g.rewire(old, file, ids)
+	for _, key := range old.Keys {
+		g.forgetIfUnused(key)
+	}
+	g.tally(old, file)
+}
+
+func (g *Graph) declare(file *File) []nodeID {
+	ids := make([]nodeID, len(file.Keys))
+	for i, key := range file.Keys {
+		ids[i] = g.number(key)
+		n, decl := g.editNode(ids[i]), facts.DeclID(i)
+		n.file, n.decl, n.test, n.stop = file, decl, file.Symbol(decl).IsTest(), false
+	}
+	for _, role := range file.Roles {
+		g.editNode(ids[role.Decl]).stop = role.Kind == Router
+	}
+	return ids
+}
+
+func (g *Graph) number(key Key) nodeID {
+	id := g.ids.get(key)
+	if id == 0 {
+		id = nodeID(g.nodes.grow())
+		*g.editNode(id) = node{key: key, version: g.version}
+		g.ids.set(key, id)
+	}
+	return id
+}
+
+func (g *Graph) forgetIfUnused(key Key) {
+	if id := g.ids.get(key); id != 0 && g.node(id).file == nil && len(g.node(id).users) == 0 {
+		g.ids.set(key, 0)
+	}
+}
+
+func (g *Graph) editNode(id nodeID) *node { return g.nodes.edit(int(id)) }
+
+// editArcs returns a node whose arrays no other graph shares.
+func (g *Graph) editArcs(id nodeID) *node {
+	n := g.editNode(id)
+	if n.version != g.version {
+		n.users, n.overridden, n.version = slices.Clone(n.users), slices.Clone(n.overridden), g.version
+	}
+	return n
+}
+
+// wire is an arc in terms that hold across versions of a file.
+type wire struct {
+	from, to Key
+	kind     EdgeKind
+	exact    bool
+}
+
+func (f *File) wire(e Edge) wire { return wire{f.Keys[e.From], e.To, e.Kind, e.Flags&Exact != 0} }
+
+func (g *Graph) rewire(old, file *File, ids []nodeID) {
+	if slices.EqualFunc(old.Edges, file.Edges, func(a, b Edge) bool { return old.wire(a) == file.wire(b) }) {
+		return
+	}
+	kept := make(map[wire]bool, len(old.Edges))
+	for _, e := range old.Edges {
+		kept[old.wire(e)] = false
+	}
+	for _, e := range file.Edges {
+		w := file.wire(e)
+		if _, had := kept[w]; had {
+			kept[w] = true
+		} else {
+			g.connect(ids[e.From], w)
+		}
+	}
+	for w, stays := range kept {
+		if !stays {
+			g.disconnect(w)
+		}
+	}
+}
+
+func (g *Graph) connect(from nodeID, w wire) {
+	to, a := g.number(w.to), arc{from, w.kind, w.exact}
+	if n := g.editArcs(to); len(n.users) == 0 || n.users[len(n.users)-1] != a {
+		n.users = append(n.users, a)
+	}
+	if w.kind == Overrides {
+		n := g.editArcs(from)
+		n.overridden = append(n.overridden, to)
+	}
+}
+
+func (g *Graph) disconnect(w wire) {
+	from, to := g.ids.get(w.from), g.ids.get(w.to)
+	n := g.editArcs(to)
+	n.users = slices.DeleteFunc(n.users, func(a arc) bool { return a == arc{from, w.kind, w.exact} })
+	if w.kind == Overrides {
+		n := g.editArcs(from)
+		n.overridden = slices.DeleteFunc(n.overridden, func(id nodeID) bool { return id == to })
+	}
+}
+
+// tally updates the counts of the names that are used without a known target.
+func (g *Graph) tally(old, file *File) {
+	change := map[string]int32{}
+	for _, site := range old.Unresolved {
+		change[old.Facts.Name(old.Facts.NameOf(site))]--
+	}
+	for _, site := range file.Unresolved {
+		change[file.Facts.Name(file.Facts.NameOf(site))]++
+	}
+	counts := &g.unresolved
+	if old.Kind == Template || file.Kind == Template {
+		counts = &g.mentions
+	}
+	for name, by := range change {
+		if key := nameKey(name); by != 0 {
+			counts.set(key, counts.get(key)+by)
+		}
+	}
+}

@@ -1,0 +1,155 @@
+// Package graph holds the linked workspace: its files, who uses what, and its routes.
+//
+// Invariant: a Graph never changes. An edit makes a new one that shares all
+// that it did not touch, and no answer depends on the edits that led to it.
+package graph
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/fingerprint"
+)
+
+// Graph is one version of a workspace. The zero Graph is empty.
+type Graph struct {
+	files  []*File // sorted by path
+	routes []Route // sorted by path and method
+
+	ids   table[nodeID]
+	nodes vector[node]
+
+	unresolved, mentions table[int32] // by name
+
+	version int
+}
+
+// nodeID numbers a symbol, so that a walk needs no maps. Zero is none.
+// The numbers depend on the order of edits, and must never order an answer.
+type nodeID int32
+
+type node struct {
+	key        Key
+	file       *File // nil while nothing declares the key
+	decl       facts.DeclID
+	test, stop bool
+	users      []arc
+	overridden []nodeID
+	version    int // of the graph that owns the arrays of users and overridden
+}
+
+// arc stands for all edges of one kind between two symbols. It may be repeated.
+type arc struct {
+	from  nodeID
+	kind  EdgeKind
+	exact bool
+}
+
+func (g *Graph) node(id nodeID) *node { return g.nodes.get(int(id)) }
+
+func (n *node) symbol() Symbol {
+	if n.file == nil {
+		return Symbol{}
+	}
+	return n.file.Symbol(n.decl)
+}
+
+// Files returns all files, sorted by path.
+func (g *Graph) Files() []*File { return g.files }
+
+// File returns the file at path, or nil.
+func (g *Graph) File(path string) *File {
+	if i, ok := findFile(g.files, path); ok {
+		return g.files[i]
+	}
+	return nil
+}
+
+func findFile(files []*File, path string) (int, bool) {
+	return slices.BinarySearchFunc(files, path, func(f *File, path string) int { return strings.Compare(f.Path, path) })
+}
+
+// Routes returns all routes, sorted by path and method.
+func (g *Graph) Routes() []Route { return g.routes }
+
+// Symbol returns the declaration of a key, which may be none.
+func (g *Graph) Symbol(key Key) Symbol {
+	if id := g.ids.get(key); id != 0 {
+		return g.node(id).symbol()
+	}
+	return Symbol{}
+}
+
+// Role returns the role of a symbol, if it has one.
+func (g *Graph) Role(key Key) (Role, bool) {
+	if id := g.ids.get(key); id != 0 && g.node(id).file != nil {
+		return g.node(id).file.Role(g.node(id).decl)
+	}
+	return Role{}, false
+}
+
+// Unresolved counts the calls of a name whose target is not known.
+func (g *Graph) Unresolved(name string) int { return int(g.unresolved.get(nameKey(name))) }
+
+// Mentions counts the times that templates mention a name.
+func (g *Graph) Mentions(name string) int { return int(g.mentions.get(nameKey(name))) }
+
+func nameKey(name string) Key { return Key(fingerprint.String(name)) }
+
+// Use is an edge with the file that it is in.
+type Use struct {
+	File *File
+	Edge
+}
+
+// User returns the declaration that the use is in.
+func (u Use) User() Symbol { return u.File.Symbol(u.From) }
+
+// Span returns where the use stands.
+func (u Use) Span() facts.Span {
+	if u.Site == 0 {
+		return u.File.Facts.NameSpan(u.From)
+	}
+	return u.File.Facts.SpanOf(u.Site)
+}
+
+// Uses returns the edges to a symbol, by file and in order of evaluation.
+func (g *Graph) Uses(key Key) []Use {
+	id := g.ids.get(key)
+	if id == 0 {
+		return nil
+	}
+	var files []*File
+	for _, a := range g.node(id).users {
+		if file := g.node(a.from).file; len(files) == 0 || files[len(files)-1] != file {
+			files = append(files, file)
+		}
+	}
+	slices.SortFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+	var uses []Use
+	for _, file := range slices.Compact(files) {
+		for _, e := range file.Edges {
+			if e.To == key {
+				uses = append(uses, Use{file, e})
+			}
+		}
+	}
+	return uses
+}
+
+// UsesBy returns the edges from a symbol, in order of evaluation.
+func (g *Graph) UsesBy(key Key) []Use {
+	id := g.ids.get(key)
+	if id == 0 || g.node(id).file == nil {
+		return nil
+	}
+	var uses []Use
+	n := g.node(id)
+	for _, e := range n.file.Edges {
+		if e.From == n.decl {
+			uses = append(uses, Use{n.file, e})
+		}
+	}
+	return uses
+}

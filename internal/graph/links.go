@@ -1,0 +1,130 @@
+package graph
+
+import (
+	"slices"
+
+	"github.com/faultline/faultline/internal/facts"
+)
+
+// EdgeKind says how one symbol uses another.
+type EdgeKind uint8
+
+// The kinds of edge. What contains what is in the facts, and what handles a
+// route is in the Route.
+const (
+	Calls EdgeKind = iota
+	References
+	Reads
+	Writes
+	Extends
+	RunsBefore // the target is a dependency, guard or middleware of the user
+	Overrides
+	Imports
+)
+
+func (k EdgeKind) String() string {
+	return [...]string{"calls", "references", "reads", "writes", "extends", "runs-before", "overrides", "imports"}[k]
+}
+
+// Spreads reports whether a change to the target of such an edge reaches its user.
+func (k EdgeKind) Spreads() bool { return k < Overrides }
+
+// EdgeFlags qualify an edge.
+type EdgeFlags uint8
+
+// The flags of an edge.
+const (
+	// Bound means that the call supplies the first parameter by itself.
+	Bound EdgeFlags = 1 << iota
+	// Implicit means that the site does not name the target, as a constructor
+	// call does not name the initialiser.
+	Implicit
+	// Loose means that something in between, such as a decorator, may alter the arguments.
+	Loose
+	// Exact means that no override can run in place of the target.
+	Exact
+	// Unchecked means that the arguments of the site are not those of the target.
+	Unchecked
+)
+
+// Edge is one use of a symbol.
+type Edge struct {
+	To    Key
+	From  facts.DeclID
+	Site  facts.ExprID // none if the declaration itself is the use
+	Kind  EdgeKind
+	Flags EdgeFlags
+}
+
+// Miss is a name that was looked up and not found in the workspace.
+type Miss struct {
+	// Owner is the module or class that lacks the name. It is zero for an import.
+	Owner Key
+	Site  facts.ExprID
+	// Proven means that nothing outside the workspace can supply the name.
+	Proven bool
+}
+
+// RoleKind says what a framework makes of a declaration.
+type RoleKind uint8
+
+// The kinds of role.
+const (
+	Model RoleKind = iota
+	Column
+	// Router is a variable that routes are registered on. Its users are not
+	// affected by all that it is set up with, so reach stops there.
+	Router
+)
+
+// Role is the part that a declaration plays in a framework.
+type Role struct {
+	Decl facts.DeclID
+	Kind RoleKind
+	Name string // of the table or column
+}
+
+// Answer is the fingerprint of what a file says to one question.
+type Answer struct{ Question, Sum uint64 }
+
+// Links is all that linking learned about one file.
+type Links struct {
+	Edges      []Edge
+	Misses     []Miss
+	Unresolved []facts.ExprID // calls, or in a template the names that it mentions
+	Roles      []Role
+	SetUp      []facts.ExprID // calls that may register routes
+	// Sum is a fingerprint of the edges and misses.
+	Sum uint64
+
+	// Answers is what other files can learn from this one, and Asked what it
+	// learned from them. Both are sorted by question.
+	Answers []Answer
+	Asked   []uint64
+	// Entangled is set if the file is on a cycle of questions with another.
+	Entangled bool
+}
+
+// File is a source with its links.
+type File struct {
+	*Source
+	*Links
+}
+
+// Role returns the role of a declaration, if it has one.
+func (f *File) Role(id facts.DeclID) (Role, bool) {
+	if i := slices.IndexFunc(f.Roles, func(r Role) bool { return r.Decl == id }); i >= 0 {
+		return f.Roles[i], true
+	}
+	return Role{}, false
+}
+
+// Route is one method on one path, as it is served.
+type Route struct {
+	Method, Path string
+	Handler      Key
+	// Before lists the middleware and dependencies that it gets from its routers.
+	Before []Key
+}
+
+func (r Route) String() string { return r.Method + " " + r.Path }
