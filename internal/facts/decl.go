@@ -134,3 +134,13 @@ func (f *File) Encloser(id DeclID) DeclID {
 	}
 	return id
 }
+
+// ClassKeyword returns the value of a keyword among the bases of a class, or none.
+func (f *File) ClassKeyword(class DeclID, keyword string) ExprID {
+	for _, id := range f.List(f.Decls[class].Bases) {
+		if e := &f.Exprs[id]; e.Kind == Keyword && f.Name(NameID(e.A)) == keyword {
+			return e.Operand()
+		}
+	}
+	return 0
+}

@@ -178,3 +178,27 @@ func (f *File) SpanOf(id ExprID) Span { return f.word(f.Exprs[id].Pos, f.NameOf(
 func (f *File) word(pos uint32, name NameID) Span {
 	return Span{pos, min(pos+uint32(len(f.Name(name))), f.Layout.Size)}
 }
+
+// Argument returns the argument of a call at a position or with a keyword, or
+// none. Past a spread, positions are not known.
+func (f *File) Argument(call ExprID, position int, keyword string) ExprID {
+	for i, id := range f.Parts(&f.Exprs[call]) {
+		switch arg := &f.Exprs[id]; {
+		case arg.Kind == Keyword && f.Name(NameID(arg.A)) == keyword:
+			return arg.Operand()
+		case arg.Kind == Spread:
+			position = -1
+		case i == position && arg.Kind != Keyword && arg.Kind != SpreadKeywords:
+			return ExprID(id)
+		}
+	}
+	return 0
+}
+
+// Literal returns the text of a plain string, number or boolean, and otherwise "".
+func (f *File) Literal(id ExprID) string {
+	if e := &f.Exprs[id]; e.Kind == String || e.Kind == Number || e.Kind == Boolean {
+		return f.Name(NameID(e.A))
+	}
+	return ""
+}

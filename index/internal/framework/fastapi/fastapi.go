@@ -1,0 +1,144 @@
+// Package fastapi knows FastAPI, and the part of Starlette that it is built on.
+package fastapi
+
+import (
+	"slices"
+
+	"github.com/faultline/faultline/index/internal/link"
+	"github.com/faultline/faultline/index/internal/replay"
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// Library marks set-up calls for replay, and links dependencies.
+var Library = link.Library{Member: routerMember, Decorator: decorator, LinkCall: linkCall, LinkDecl: linkDecl}
+
+func isOurs(library string) bool { return library == "fastapi" || library == "starlette" }
+
+func isApplication(library, name string) bool {
+	return isOurs(library) && (name == "FastAPI" || name == "Starlette")
+}
+
+func isGroup(library, name string) bool {
+	return isOurs(library) && (name == "APIRouter" || name == "Router")
+}
+
+func isDepends(library, name string) bool {
+	return isOurs(library) && (name == "Depends" || name == "Security")
+}
+
+func routerKind(e *link.Evaluator, v *link.Value) (replay.RouterKind, bool) {
+	is := func(match func(library, name string) bool) bool {
+		return v.Is(link.Foreign) && match(v.Origin()) || v.Is(link.Instance) && e.Inherits(v, match)
+	}
+	if is(isApplication) {
+		return replay.Application, true
+	}
+	return replay.Group, is(isGroup)
+}
+
+func isRouter(e *link.Evaluator, v *link.Value) bool {
+	for alternative := range v.Alternatives {
+		if _, ok := routerKind(e, alternative); ok {
+			return true
+		}
+	}
+	return false
+}
+
+func routerMember(e *link.Evaluator, receiver *link.Value, name string) *link.Value {
+	if name == "router" && isRouter(e, receiver) {
+		return link.ForeignOf("fastapi.APIRouter")
+	}
+	return nil
+}
+
+// decorator knows that a router's decorators return the function itself.
+func decorator(e *link.Evaluator, head *link.Value) (link.Traits, bool) {
+	return 0, head.Is(link.Method) && isRouter(e, head.Of)
+}
+
+func linkCall(l *link.FileLinker, c link.Call) {
+	if c.Callee.Is(link.External) && isDepends(c.Callee.Origin()) {
+		linkDependency(l, c)
+	}
+	if l.Source.Kind == graph.Code && setsUp(c) {
+		l.MarkSetUp(c.Site)
+	}
+}
+
+// linkDependency adds what FastAPI calls, where the argument only names it.
+func linkDependency(l *link.FileLinker, c link.Call) {
+	for dependency := range c.Value(0, "dependency").Alternatives {
+		switch dependency.Kind {
+		case link.Class:
+			dependency = l.Initialiser(dependency)
+		case link.Instance:
+			dependency = l.Member(dependency, l.Protocol().Call).Value
+		}
+		if dependency.Is(link.Function) {
+			l.Edge(dependency.Symbol, c.Site, graph.RunsBefore, graph.Implicit)
+		}
+	}
+}
+
+func setsUp(c link.Call) bool {
+	switch receiver, name := c.Method(); {
+	case receiver != nil && methods[name] != nil && isRouter(c.Evaluator, receiver):
+		return true
+	case c.Callee.Is(link.External):
+		return isApplication(c.Callee.Origin())
+	case c.Callee.Is(link.Function) && isRouter(c.Evaluator, c.Callee.Of):
+		return true
+	case !c.Callee.Is(link.Function) && !c.Callee.Is(link.Class) && !receiver.Is(link.Collection):
+		return false
+	}
+	return slices.ContainsFunc(c.Args(), func(arg int32) bool {
+		f, id := c.Source.Facts, facts.ExprID(arg)
+		if f.Exprs[id].Kind == facts.Keyword {
+			id = f.Exprs[id].Operand()
+		}
+		return f.NameOf(id) != 0 && isRouter(c.Evaluator, c.Eval(c.Source, id))
+	})
+}
+
+func linkDecl(l *link.FileLinker, s graph.Symbol) {
+	switch s.Decl().Kind {
+	case facts.Variable, facts.Field:
+		if v, assigned := l.Variable(s); isRouter(l.Evaluator, v) {
+			l.Role(s, graph.Router, "")
+			if l.Source.Facts.Exprs[assigned].Kind == facts.Call {
+				l.MarkSetUp(assigned)
+			}
+		}
+	case facts.Function, facts.Method:
+		linkBareDepends(l, s)
+	}
+}
+
+// linkBareDepends links a dependency that is given by the parameter's annotation alone.
+func linkBareDepends(l *link.FileLinker, function graph.Symbol) {
+	f := l.Source.Facts
+	for _, p := range function.Params() {
+		if p.Type == 0 {
+			continue
+		}
+		site := p.Default
+		if x := &f.Exprs[p.Type]; x.Kind == facts.Index && f.Exprs[x.A].Kind == facts.Tuple {
+			if parts := f.Parts(&f.Exprs[x.A]); len(parts) > 1 && f.Exprs[site].Kind != facts.Call {
+				site = facts.ExprID(parts[1])
+			}
+		}
+		x := &f.Exprs[site]
+		if x.Kind != facts.Call || f.Argument(site, 0, "dependency") != 0 || !isDepends(l.Eval(l.Source, x.Operand()).Origin()) {
+			continue
+		}
+		for instance := range l.Annotation(l.Source, p.Type).Alternatives {
+			if instance.Is(link.Instance) {
+				if initialiser := l.Initialiser(instance); initialiser != nil {
+					l.Edge(initialiser.Symbol, site, graph.RunsBefore, graph.Implicit)
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,134 @@
+package fastapi
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/faultline/faultline/index/internal/replay"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// Routes are the rules for replaying set-up code.
+var Routes = replay.Framework{Router: routerKind, Construct: construct, Member: member}
+
+type method func(*replay.Router, *replay.Call) replay.Value
+
+var methods = map[string]method{
+	"get": decorating("GET"), "post": decorating("POST"), "put": decorating("PUT"), "patch": decorating("PATCH"),
+	"delete": decorating("DELETE"), "head": decorating("HEAD"), "options": decorating("OPTIONS"), "trace": decorating("TRACE"),
+	"websocket": decorating("WS"), "websocket_route": decorating("WS"),
+	"api_route": decorating(""), "route": decorating(""),
+
+	"add_api_route": adding(""), "add_route": adding(""),
+	"add_api_websocket_route": adding("WS"), "add_websocket_route": adding("WS"),
+
+	"include_router": includeRouter, "mount": mount,
+	"middleware": middlewareDecorator, "add_middleware": addMiddleware,
+}
+
+func member(r *replay.Router, name string) replay.Value {
+	switch name {
+	case "router":
+		return r.Object
+	case "prefix":
+		return r.Prefix
+	}
+	if method := methods[name]; method != nil {
+		return replay.Native(func(c *replay.Call) replay.Value { return method(r, c) })
+	}
+	return nil
+}
+
+func construct(r *replay.Router, c *replay.Call) {
+	r.Prefix, r.Guards = plain(c.Text(-1, "prefix")), dependencies(c)
+	for _, item := range replay.Items(c.Arg(-1, "middleware")) {
+		if object, ok := item.(*replay.Object); ok && object.Made != nil {
+			addMiddleware(r, object.Made)
+		}
+	}
+}
+
+func dependencies(c *replay.Call) (code []graph.Key) {
+	for _, item := range replay.Items(c.Arg(-1, "dependencies")) {
+		if object, ok := item.(*replay.Object); ok && object.Made != nil && isDepends(object.Class.Origin()) {
+			code = append(code, c.Code(object.Made.Arg(0, "dependency"))...)
+		}
+	}
+	return code
+}
+
+// decorating returns a method that registers the function that it decorates.
+// With no verb, its arguments list them.
+func decorating(verb string) method {
+	return func(r *replay.Router, c *replay.Call) replay.Value {
+		return replay.Native(func(decorated *replay.Call) replay.Value {
+			handle(r, c, verb, 1, decorated.Arg(0, ""))
+			return decorated.Arg(0, "")
+		})
+	}
+}
+
+func adding(verb string) method {
+	return func(r *replay.Router, c *replay.Call) replay.Value {
+		endpoint := c.Arg(1, "endpoint")
+		if len(c.Code(endpoint)) == 0 {
+			endpoint = c.Arg(1, "route")
+		}
+		handle(r, c, verb, 2, endpoint)
+		return nil
+	}
+}
+
+var converter = regexp.MustCompile(`\{(\w+):[^{}]*\}`)
+
+func handle(r *replay.Router, c *replay.Call, verb string, verbsAt int, endpoint replay.Value) {
+	verbs := []replay.Value{verb}
+	if verb == "" {
+		if verbs = replay.Items(c.Arg(verbsAt, "methods")); len(verbs) == 0 {
+			verbs = []replay.Value{"GET"}
+		}
+	}
+	// A handler that is not declared by name is a part of the code that registers it.
+	code := append(c.Code(endpoint), c.Owner())
+	handler, before := code[0], dependencies(c)
+	if len(code) > 2 {
+		before = append(before, code[1:len(code)-1]...)
+	}
+	for _, verb := range verbs {
+		name, ok := verb.(string)
+		if !ok {
+			name = "ANY"
+		}
+		r.Handle(c, strings.ToUpper(name), plain(c.Text(0, "path")), handler, before)
+	}
+}
+
+func plain(path string) string {
+	if strings.Contains(path, ":") {
+		return converter.ReplaceAllString(path, "{$1}")
+	}
+	return path
+}
+
+func includeRouter(r *replay.Router, c *replay.Call) replay.Value {
+	r.Include(c, c.Arg(0, "router"), plain(c.Text(-1, "prefix")), dependencies(c))
+	return nil
+}
+
+func mount(r *replay.Router, c *replay.Call) replay.Value {
+	r.Mount(c, c.Arg(1, "app"), plain(c.Text(0, "path")))
+	return nil
+}
+
+func middlewareDecorator(r *replay.Router, _ *replay.Call) replay.Value {
+	return replay.Native(func(c *replay.Call) replay.Value {
+		r.Middleware = append(r.Middleware, c.Code(c.Arg(0, ""))...)
+		return c.Arg(0, "")
+	})
+}
+
+func addMiddleware(r *replay.Router, c *replay.Call) replay.Value {
+	r.Middleware = append(r.Middleware, c.Code(c.Arg(0, "middleware_class"), "dispatch", "__call__")...)
+	r.Middleware = append(r.Middleware, c.Code(c.Arg(-1, "dispatch"))...)
+	return nil
+}

@@ -1,0 +1,86 @@
+package python
+
+import (
+	"strings"
+
+	"github.com/faultline/faultline/index/internal/lang"
+	"github.com/faultline/faultline/index/internal/link"
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+func isEnum(library, _ string) bool { return library == "enum" }
+
+func enumMember(e *link.Evaluator, field graph.Symbol) *link.Value {
+	class := e.Declared(field.Parent())
+	if isPlainField(field.Source.Facts, field.Index) && e.Inherits(class, isEnum) {
+		return e.AsType(class)
+	}
+	return nil
+}
+
+var (
+	emptyBases       = lang.Words("ABC Generic Protocol object")
+	exceptionMembers = lang.Words("args with_traceback add_note __cause__ __context__ __traceback__ __notes__ __init__")
+	enumMembers      = lang.Words("name value _name_ _value_ __members__ _member_map_ _member_names_ _value2member_map_ _missing_")
+	tupleMembers     = lang.Words("count index _asdict _replace _make _fields _field_defaults")
+)
+
+// standardBase knows the members of the bases that have few.
+func standardBase(base *link.Value, name string) (supplies, known bool) {
+	library, class := base.Origin()
+	switch {
+	case library == "dataclasses":
+		return name == "__init__", true
+	case !typingLibraries[library] && library != "abc" && library != "enum":
+		return false, false
+	case emptyBases[class]:
+		return false, true
+	case library == "enum":
+		return enumMembers[name] || class != "Enum" && isScalarMember(name), true
+	case class == "NamedTuple":
+		return tupleMembers[name], true
+	case class == "Exception", class == "BaseException", class == "ValueError", class == "RuntimeError", class == "TypeError":
+		return exceptionMembers[name], true
+	case class == "str", class == "int":
+		return isScalarMember(name), true
+	}
+	return false, false
+}
+
+func isScalarMember(name string) bool {
+	return textMethods[name] || splitMethods[name] || scalarMembers[name]
+}
+
+var scalarMembers = lang.Words(`count endswith find index isalnum isalpha isascii isdecimal isdigit isidentifier islower isnumeric
+	isprintable isspace istitle isupper maketrans rfind rindex startswith real imag numerator denominator conjugate
+	bit_length bit_count to_bytes from_bytes`)
+
+// isRecord matches what gives a class a constructor that takes its fields.
+func isRecord(library, name string) bool {
+	switch library {
+	case "dataclasses":
+		return name == "dataclass"
+	case "typing", "typing_extensions":
+		return name == "NamedTuple" || name == "TypedDict"
+	case "attr", "attrs":
+		return true
+	}
+	return false
+}
+
+func linkRecordCall(l *link.FileLinker, c link.Call) {
+	if c.Callee.Is(link.Class) && l.Inherits(c.Callee, isRecord) && l.Initialiser(c.Callee) == nil {
+		// Private fields of attrs lose their underscore in the constructor.
+		fails := !l.Inherits(c.Callee, func(library, _ string) bool { return strings.HasPrefix(library, "attr") })
+		l.UseKeywords(c, c.Callee, graph.Writes, fails)
+	}
+}
+
+func linkRecord(l *link.FileLinker, s graph.Symbol) {
+	if s.Decl().Kind == facts.Method && s.Name() == "__post_init__" || isPlainField(s.Source.Facts, s.Index) {
+		if class := s.Parent(); l.Inherits(l.Declared(class), isRecord) {
+			l.PartOf(class, s)
+		}
+	}
+}

@@ -1,0 +1,127 @@
+package link
+
+import (
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// arguments gives the value of the argument at a position or with a keyword.
+// It is nil where there are none.
+type arguments func(position int, keyword string) *Value
+
+func (e *Evaluator) call(source *graph.Source, site facts.ExprID, callee *Value) *Value {
+	if callee.Is(Union) {
+		return callee.Map(func(alternative *Value) *Value { return e.call(source, site, alternative) })
+	}
+	if callee.Is(TypeVar) {
+		callee = callee.Of
+	}
+	c := Call{e, source, site, callee}
+	switch {
+	case callee.Is(Function):
+		return e.apply(callee, c.Value)
+	case callee.Is(Class):
+		return e.construct(callee, c.Value)
+	case callee.Is(Instance):
+		if method, found := e.protocolMethod(callee, e.language.Protocol.Call); found {
+			return e.apply(method, c.Value)
+		}
+		return nil
+	case callee.Is(Type):
+		return callee.Of
+	case callee.Is(Lambda):
+		return indirect(callee.Of)
+	}
+	for _, library := range e.language.Libraries {
+		if library.Call != nil {
+			if result := library.Call(c); result != nil {
+				return indirect(result)
+			}
+		}
+	}
+	return nil
+}
+
+// apply returns the result of calling a function of the workspace.
+func (e *Evaluator) apply(function *Value, args arguments) *Value {
+	e.askAbout(askResult, function.Symbol)
+	result := e.result(function.Symbol)
+	if result.Has(generic) {
+		var b bindings
+		if function.Of != nil {
+			b = e.classBindings(function.Of, function.Symbol.Parent())
+		}
+		b.function = function.Symbol
+		e.bindArguments(&b, function, args)
+		result = b.apply(result)
+	}
+	if function.Has(Manager) {
+		return Wrap(Context, e.Element(result))
+	}
+	return indirect(result)
+}
+
+func (e *Evaluator) bindArguments(b *bindings, function *Value, args arguments) {
+	if args == nil {
+		return
+	}
+	e.askAbout(askParams, function.Symbol)
+	declared, skipped := e.params(function.Symbol), 0
+	if function.Has(Bound) {
+		skipped = 1
+	}
+	for i, p := range function.Symbol.Params() {
+		if i < skipped || !declared.Arg(i).Has(generic) || !p.Positional() && !p.Keyword() {
+			continue
+		}
+		position := i - skipped
+		if !p.Positional() {
+			position = -1
+		}
+		e.infer(b, declared.Arg(i), args(position, function.Symbol.Source.Facts.Name(p.Name)))
+	}
+}
+
+func (e *Evaluator) construct(class *Value, args arguments) *Value {
+	instance := Value{Kind: Instance, Traits: class.Traits & Self, Symbol: class.Symbol, Args: class.Args}
+	if !class.Has(Indirect) {
+		instance.Traits |= Exact
+	}
+	if params := e.typeParams(class.Symbol); len(params) > 0 && len(class.Args) == 0 {
+		if initialiser := e.Initialiser(class); initialiser != nil {
+			var b bindings
+			e.bindArguments(&b, initialiser, args)
+			for _, param := range params {
+				instance.Args = append(instance.Args, b.apply(param))
+			}
+		}
+	}
+	return New(instance)
+}
+
+// Initialiser returns the method that a call of a class runs, or nil if the
+// workspace does not declare it.
+func (e *Evaluator) Initialiser(class *Value) *Value {
+	instance := &Value{Kind: Instance, Traits: Exact, Symbol: class.Symbol}
+	if m, _ := e.classMember(instance, e.language.Protocol.Construct); m.Value.Is(Function) {
+		return m.Value
+	}
+	return nil
+}
+
+// SuperAt returns the receiver of the method around an expression, seen past its class.
+func (e *Evaluator) SuperAt(source *graph.Source, site facts.ExprID) *Value {
+	f := source.Facts
+	method := source.Symbol(f.Runner(f.StmtOf(site)))
+	for method.Index != facts.Module && method.Decl().Kind != facts.Method {
+		method = method.Parent()
+	}
+	if method.Index == facts.Module {
+		return nil
+	}
+	receiver := e.Receiver(method)
+	if receiver == nil {
+		receiver = &Value{Kind: Class, Symbol: method.Parent()}
+	}
+	return New(Value{Kind: Super, Symbol: method.Parent(), Of: receiver})
+}

@@ -1,0 +1,161 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/fingerprint"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// FileLinker turns the facts of one file after another into links.
+type FileLinker struct {
+	*Evaluator
+	Source *graph.Source
+	links  graph.Links
+	owner  facts.DeclID // of what is being linked
+}
+
+func (l *FileLinker) link(source *graph.Source) *graph.Links {
+	f := source.Facts
+	l.Source, l.own, l.guard = source, source, l.clock
+	l.ownMemo.reset(f)
+	l.linked = zeroed(l.linked, len(f.Exprs))
+	l.links = graph.Links{Edges: l.links.Edges[:0], Misses: l.links.Misses[:0], Unresolved: l.links.Unresolved[:0]}
+
+	for stmt := range f.Stmts {
+		l.owner = f.Stmts[stmt].Owner
+		for id, end := f.ExprsOf(facts.StmtID(stmt)); id < end; id++ {
+			l.linkExpr(id)
+		}
+	}
+	for id := 1; id < len(f.Decls); id++ {
+		l.owner = facts.DeclID(id)
+		l.linkDecl(source.Symbol(l.owner))
+	}
+
+	links := l.links
+	links.Edges, links.Misses, links.Unresolved = exactly(links.Edges), exactly(links.Misses), exactly(links.Unresolved)
+	slices.Sort(links.SetUp)
+	links.SetUp = slices.Compact(links.SetUp)
+	links.Sum = sumOf(&links)
+	links.Answers = l.answers(source)
+	links.Asked = l.takeQuestions()
+	links.Entangled = slices.ContainsFunc(links.Asked, func(q uint64) bool { return topicOf(q) == askWhole })
+	return &links
+}
+
+// exactly copies scratch space that is about to be reused.
+func exactly[T any](s []T) []T { return append([]T(nil), s...) }
+
+func sumOf(links *graph.Links) (sum uint64) {
+	for _, e := range links.Edges {
+		sum = fingerprint.Mix(sum+uint64(e.Site)<<16+uint64(e.Kind)<<8+uint64(e.Flags), uint64(e.To))
+	}
+	for _, m := range links.Misses {
+		sum = fingerprint.Mix(sum+uint64(m.Site), uint64(m.Owner))
+		if m.Proven {
+			sum++
+		}
+	}
+	return sum
+}
+
+// Edge adds an edge from the declaration being linked.
+func (l *FileLinker) Edge(to graph.Symbol, site facts.ExprID, kind graph.EdgeKind, flags graph.EdgeFlags) {
+	if !to.Exists() {
+		return
+	}
+	edge := graph.Edge{To: to.Key(), From: l.owner, Site: site, Kind: kind, Flags: flags}
+	// The alternatives of a union often agree.
+	for _, e := range slices.Backward(l.links.Edges) {
+		if e.Site != site || e.From != edge.From {
+			break
+		} else if e.To == edge.To && e.Kind == kind && e.Flags&graph.Exact <= flags&graph.Exact {
+			return
+		}
+	}
+	l.links.Edges = append(l.links.Edges, edge)
+}
+
+// UseMember links a site that names a member of a class, such as a keyword, and
+// returns the member. Where there is none, fails says whether that is an error.
+func (l *FileLinker) UseMember(class *Value, site facts.ExprID, kind graph.EdgeKind, fails bool) graph.Symbol {
+	name := l.Source.Facts.Name(l.Source.Facts.NameOf(site))
+	m, found := l.classMember(class, name)
+	if found {
+		l.Edge(m.Decl, site, kind, 0)
+	} else {
+		_, absent := l.suppliedFromOutside(class, name)
+		l.miss(class.Symbol.Key(), site, absent && fails)
+	}
+	return m.Decl
+}
+
+// UseKeywords links each keyword of a call to the member of a class that it
+// names, and reports whether there was any.
+func (l *FileLinker) UseKeywords(c Call, class *Value, kind graph.EdgeKind, fails bool) (used bool) {
+	for _, arg := range c.Args() {
+		if l.Source.Facts.Exprs[arg].Kind == facts.Keyword {
+			l.UseMember(class, facts.ExprID(arg), kind, fails)
+			used = true
+		}
+	}
+	return used
+}
+
+// PartOf says that all who use whole, a declaration of this file, depend on part.
+func (l *FileLinker) PartOf(whole, part graph.Symbol) {
+	owner := l.owner
+	l.owner = whole.Index
+	l.Edge(part, 0, graph.References, graph.Implicit)
+	l.owner = owner
+}
+
+// Role says what a declaration of this file is to a framework.
+func (l *FileLinker) Role(s graph.Symbol, kind graph.RoleKind, name string) {
+	l.links.Roles = append(l.links.Roles, graph.Role{Decl: s.Index, Kind: kind, Name: name})
+}
+
+// MarkSetUp says that a call may take part in registering routes.
+func (l *FileLinker) MarkSetUp(site facts.ExprID) {
+	l.links.SetUp = append(l.links.SetUp, site)
+}
+
+func (l *FileLinker) miss(owner graph.Key, site facts.ExprID, proven bool) {
+	l.links.Misses = append(l.links.Misses, graph.Miss{Owner: owner, Site: site, Proven: proven})
+}
+
+func (l *FileLinker) linkDecl(s graph.Symbol) {
+	switch d := s.Decl(); {
+	case d.Flags&facts.Accessor != 0:
+		// Those who assign to a property name its getter, and run this.
+		if b := l.binding(s.Parent(), s.Name()); b != nil && b.Decl != 0 {
+			l.PartOf(s.Source.Symbol(b.Decl), s)
+		}
+	case (d.Kind == facts.Method || d.Kind == facts.Field) && s.Name() != l.language.Protocol.Construct:
+		for _, base := range l.lineageOf(s.Parent())[1:] {
+			if base.Is(Class) {
+				if b := l.binding(base.Symbol, s.Name()); b != nil {
+					l.Edge(l.bound(base.Symbol.Source, b).Decl, 0, graph.Overrides, 0)
+				}
+			}
+		}
+	}
+	for _, library := range l.language.Libraries {
+		if library.LinkDecl != nil {
+			library.LinkDecl(l, s)
+		}
+	}
+}
+
+// Variable returns the value of a variable or field of this file, and the
+// expression that is assigned to it if there is just one.
+func (l *FileLinker) Variable(s graph.Symbol) (*Value, facts.ExprID) {
+	f := l.Source.Facts
+	b := f.Binding(s.Decl().Parent, s.Name())
+	if b == nil {
+		return nil, 0
+	}
+	return l.bound(l.Source, b).Value, f.Defs[b.Def].Value
+}

@@ -1,0 +1,160 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// Lineage returns where the members of a class or instance come from, in order:
+// the class itself, then its bases. An unknown base is nil. External decorators
+// come last, as they too can make a class something else.
+func (e *Evaluator) Lineage(v *Value) []*Value {
+	if !v.Is(Class) && !v.Is(Instance) {
+		return nil
+	}
+	return e.lineageOf(v.Symbol)
+}
+
+func (e *Evaluator) lineageOf(class graph.Symbol) []*Value {
+	e.askAbout(askResult, class)
+	if lineage := e.lineage(class); lineage != nil {
+		return lineage.Args
+	}
+	// The class is needed to work out its own bases.
+	return []*Value{{Kind: Class, Symbol: class}, nil}
+}
+
+// Inherits reports whether a class or instance has a base or decorator that is
+// external and matches.
+func (e *Evaluator) Inherits(v *Value, match func(library, name string) bool) bool {
+	return slices.ContainsFunc(e.Lineage(v), func(base *Value) bool { return base.Is(Foreign) && match(base.Origin()) })
+}
+
+// ancestor returns the entry for a class in the lineage of v, or nil.
+func (e *Evaluator) ancestor(v *Value, class graph.Symbol) *Value {
+	for _, base := range e.Lineage(v) {
+		if base.Is(Class) && base.Symbol == class {
+			return base
+		}
+	}
+	return nil
+}
+
+// typeParams returns the type variables of a generic class.
+func (e *Evaluator) typeParams(class graph.Symbol) []*Value {
+	if class.Decl().Kind != facts.Class {
+		return nil
+	}
+	return e.lineageOf(class)[0].Args
+}
+
+func (e *Evaluator) lineage(class graph.Symbol) *Value {
+	return e.memoised(&e.memo(class.Source).decls[class.Index].result, class.Source, func() Meaning {
+		bases := e.bases(class)
+		self := New(Value{Kind: Class, Symbol: class, Args: e.declaredTypeParams(class, bases)})
+		lines := make([][]*Value, 0, len(bases)+1)
+		for _, base := range bases {
+			lines = append(lines, e.inherited(base))
+		}
+		lineage := append([]*Value{self}, linearise(append(lines, bases))...)
+		for _, id := range class.Source.Facts.List(class.Decl().Decorators) {
+			if decorator := e.DecoratorHead(class.Source, facts.ExprID(id)); decorator.Is(External) {
+				lineage = append(lineage, &Value{Kind: Foreign, Traits: Decorates, Text: decorator.Text})
+			}
+		}
+		return Meaning{Value: &Value{Kind: Tuple, Args: lineage}}
+	}).Value
+}
+
+// bases returns each direct base as a Class, or as what its instances are if it
+// is external. A rule can make one base stand for several with a tuple.
+func (e *Evaluator) bases(class graph.Symbol) (bases []*Value) {
+	for _, id := range class.Source.Facts.List(class.Decl().Bases) {
+		if class.Source.Facts.Exprs[id].Kind == facts.Keyword {
+			continue
+		}
+		written := []*Value{e.Eval(class.Source, facts.ExprID(id))}
+		if written[0].Is(Tuple) {
+			written = written[0].Args
+		}
+		for _, base := range written {
+			if base.Is(Union) {
+				base = base.Args[0]
+			}
+			switch instance := e.AsType(base); {
+			case instance.Is(Instance):
+				bases = append(bases, New(Value{Kind: Class, Symbol: instance.Symbol, Args: instance.Args}))
+			case instance.Is(Foreign), instance.Is(Collection), instance.Is(Mapping):
+				bases = append(bases, instance)
+			default:
+				bases = append(bases, nil)
+			}
+		}
+	}
+	return bases
+}
+
+// declaredTypeParams returns those that a class lists, or else the type
+// variables in its bases. The last base comes first, as it is the one that
+// lists them where any does.
+func (e *Evaluator) declaredTypeParams(class graph.Symbol, bases []*Value) (params []*Value) {
+	if listed := class.Source.Facts.List(class.Decl().TypeParams); len(listed) > 0 {
+		return e.evalAll(class.Source, listed)
+	}
+	var collect func(*Value)
+	collect = func(v *Value) {
+		if v.Is(TypeVar) && !slices.ContainsFunc(params, v.equal) {
+			params = append(params, v)
+		} else if v.Has(generic) && !v.Is(TypeVar) {
+			collect(v.Of)
+			for _, arg := range v.Args {
+				collect(arg)
+			}
+		}
+	}
+	for _, base := range slices.Backward(bases) {
+		collect(base)
+	}
+	return params
+}
+
+// inherited returns the lineage of a base, with the base's type arguments.
+func (e *Evaluator) inherited(base *Value) []*Value {
+	if !base.Is(Class) {
+		return []*Value{base}
+	}
+	line := slices.Clone(e.Lineage(base))
+	given := bindings{vars: line[0].Args, values: base.Args}
+	for i, ancestor := range line {
+		line[i] = given.apply(ancestor)
+	}
+	return line
+}
+
+// linearise merges the lineages of a class's bases by C3. Where no order
+// satisfies them all, it takes them as they come.
+func linearise(lines [][]*Value) (order []*Value) {
+	for {
+		lines = slices.DeleteFunc(lines, func(line []*Value) bool { return len(line) == 0 })
+		if len(lines) == 0 {
+			return order
+		}
+		free := slices.IndexFunc(lines, func(candidate []*Value) bool {
+			return !slices.ContainsFunc(lines, func(line []*Value) bool { return slices.ContainsFunc(line[1:], candidate[0].sameClass) })
+		})
+		next := lines[max(free, 0)][0]
+		order = append(order, next)
+		for i, line := range lines {
+			lines[i] = slices.DeleteFunc(slices.Clone(line), next.sameClass)
+		}
+	}
+}
+
+func (v *Value) sameClass(other *Value) bool {
+	if v == nil || other == nil {
+		return v == other
+	}
+	return v.Kind == other.Kind && v.Symbol == other.Symbol && v.Text == other.Text
+}

@@ -1,0 +1,191 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/faultline/faultline/internal/facts"
+)
+
+// Member returns the meaning of a name as a member of v.
+func (e *Evaluator) Member(v *Value, name string) Meaning {
+	if v == nil {
+		return Meaning{}
+	}
+	switch v.Kind {
+	case Union:
+		var m Meaning
+		m.Value = v.Map(func(alternative *Value) *Value {
+			found := e.Member(alternative, name)
+			if !m.Decl.Exists() {
+				m.Decl = found.Decl
+			}
+			return found.Value
+		})
+		return m
+	case TypeVar:
+		return e.Member(v.Of, name)
+	case Module:
+		return e.moduleMember(v, name)
+	case Class, Instance, Super:
+		if m, found := e.classMember(v, name); found {
+			return m
+		}
+	}
+	return Meaning{Value: e.externalMember(v, name)}
+}
+
+func (e *Evaluator) externalMember(v *Value, name string) *Value {
+	for _, library := range e.language.Libraries {
+		if library.Member != nil {
+			if member := library.Member(e, v, name); member != nil {
+				return member
+			}
+		}
+	}
+	switch v.Kind {
+	case External:
+		return &Value{Kind: External, Text: v.Text + "." + name}
+	case Class, Instance, Super:
+		if supplied, _ := e.suppliedFromOutside(v, name); !supplied {
+			return nil
+		}
+	case Foreign, Collection, Mapping, Tuple:
+	default:
+		return nil
+	}
+	if v.Kind == Super {
+		v = v.Of
+	}
+	return New(Value{Kind: Method, Text: name, Of: v})
+}
+
+// searched returns the classes in which a member of v is looked for.
+func (e *Evaluator) searched(v *Value) []*Value {
+	if v.Kind == Super {
+		return e.lineageOf(v.Symbol)[1:]
+	}
+	return e.Lineage(v)
+}
+
+// classMember finds a name in the workspace's part of a lineage. What a class
+// declares comes before what the methods of any class store in the instance.
+func (e *Evaluator) classMember(v *Value, name string) (Meaning, bool) {
+	var owner *Value
+	var binding *facts.Binding
+	var traits Traits
+	for _, class := range e.searched(v) {
+		if !class.Is(Class) {
+			if supplies, known := e.supplies(class, name); supplies && known && binding == nil {
+				break
+			} else if !known {
+				traits = Loose // that base may have the member, and hide this one
+			}
+			continue
+		}
+		if b := e.binding(class.Symbol, name); b != nil && (binding == nil || b.Def != 0) {
+			if owner, binding = class, b; b.Def != 0 {
+				break
+			}
+		}
+	}
+	if binding == nil {
+		return Meaning{}, false
+	}
+	receiver := v
+	if v.Kind == Super {
+		receiver = v.Of
+	}
+	m := e.bound(owner.Symbol.Source, binding)
+	if m.Value.Is(Missing) {
+		m.Value = nil
+	}
+	m.Value = e.specialise(m.Value, receiver, owner.Symbol)
+	if binding.Def != 0 {
+		if v.Kind == Super || v.Has(Exact) || v.Kind == Class && !v.Has(Indirect) {
+			traits |= Exact
+		}
+		m.Value = e.through(receiver, m.Value, traits)
+	}
+	return m, true
+}
+
+// through returns what an attribute of a class becomes when a receiver gives it.
+func (e *Evaluator) through(receiver, attribute *Value, traits Traits) *Value {
+	switch {
+	case attribute.Is(Union):
+		return attribute.Map(func(alternative *Value) *Value { return e.through(receiver, alternative, traits) })
+	case attribute.Is(Function) && !attribute.Has(Bound):
+		method := *attribute
+		method.Of, method.Traits = receiver, method.Traits|traits
+		if !attribute.Has(Static) && (receiver.Is(Instance) || attribute.Has(ClassMethod)) {
+			method.Traits |= Bound
+		}
+		if method.Has(Property) {
+			return e.apply(&method, nil)
+		}
+		return New(method)
+	case attribute.Is(Instance) && attribute.Has(Exact):
+		if getter, found := e.protocolMethod(attribute, e.language.Protocol.Describe); found {
+			return e.apply(getter, nil)
+		}
+	}
+	return attribute
+}
+
+// protocolMethod finds a method that the language calls by itself.
+func (e *Evaluator) protocolMethod(instance *Value, name string) (*Value, bool) {
+	for _, class := range e.Lineage(instance) {
+		if !class.Is(Class) {
+			continue
+		}
+		if b := e.binding(class.Symbol, name); b != nil {
+			method := e.bound(class.Symbol.Source, b).Value
+			if !method.Is(Function) {
+				break
+			}
+			return New(Value{Kind: Function, Traits: method.Traits | Bound | instance.Traits&Exact, Symbol: method.Symbol, Of: instance}), true
+		}
+	}
+	return nil, false
+}
+
+func (e *Evaluator) callMethod(instance *Value, name string) *Value {
+	if method, found := e.protocolMethod(instance, name); found {
+		return e.apply(method, nil)
+	}
+	return nil
+}
+
+// supplies says whether a base that is not in the workspace has a member.
+func (e *Evaluator) supplies(base *Value, name string) (supplies, known bool) {
+	if base == nil {
+		return false, false
+	}
+	for _, library := range e.language.Libraries {
+		if library.Supplies != nil {
+			if supplies, known := library.Supplies(base, name); known {
+				return supplies, true
+			}
+		}
+	}
+	return false, base.Has(Decorates)
+}
+
+// suppliedFromOutside says whether an external base may give v a name that the
+// workspace does not, and whether its absence is proven otherwise.
+func (e *Evaluator) suppliedFromOutside(v *Value, name string) (supplied, absent bool) {
+	if e.language.Universal(name) {
+		return true, false
+	}
+	lineage := e.searched(v)
+	for _, base := range lineage {
+		if base != nil && base.Kind != Class {
+			if supplies, known := e.supplies(base, name); supplies || !known {
+				return true, false
+			}
+		}
+	}
+	return false, !slices.ContainsFunc(lineage, func(base *Value) bool {
+		return base == nil || base.Kind == Class && e.binding(base.Symbol, e.language.Protocol.Fallback) != nil
+	})
+}

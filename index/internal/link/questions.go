@@ -1,0 +1,174 @@
+package link
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/fingerprint"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// A file learns about others only by asking questions, and publishes the
+// fingerprints of its own answers. An edit relinks those that asked a question
+// whose answer is now different. No answer at all is an answer too.
+type topic uint64
+
+const (
+	askBinding topic = iota // what a name in a module or class is
+	askShape                // a module's wildcard imports and public names
+	askResult               // a function's result, or a class's lineage
+	askParams
+	askClass // which modules declare a class of some name
+	askPath
+	askStem
+	askWhole // anything at all: it changes whenever the file is linked
+)
+
+const topicBits = 3
+
+func question(t topic, key graph.Key) uint64 { return uint64(key)<<topicBits | uint64(t) }
+
+func topicOf(question uint64) topic { return topic(question & (1<<topicBits - 1)) }
+
+func wholeQuestion(source *graph.Source) uint64 { return question(askWhole, source.Keys[facts.Module]) }
+
+func classQuestion(name string) uint64 { return question(askClass, graph.ModuleKey(name)) }
+
+func (e *Evaluator) ask(question uint64) { e.pending = append(e.pending, question) }
+
+// askAbout notes a question about a symbol, unless it is the asker's own.
+func (e *Evaluator) askAbout(t topic, s graph.Symbol) {
+	if s.Source != e.own {
+		e.ask(question(t, s.Key()))
+	}
+}
+
+// Consult notes that the facts of another file are being read directly.
+func (e *Evaluator) Consult(source *graph.Source) { e.ask(wholeQuestion(source)) }
+
+// takeQuestions returns all that was asked since the last time.
+func (e *Evaluator) takeQuestions() []uint64 {
+	asked := append(e.asked, e.pending...) //nolint:gocritic // both are scratch space
+	e.asked, e.pending = asked[:0], e.pending[:0]
+	slices.Sort(asked)
+	return slices.Clone(slices.Compact(asked))
+}
+
+// answers works out all that other files can ask of one.
+func (e *Evaluator) answers(source *graph.Source) []graph.Answer {
+	f := source.Facts
+	answers := make([]graph.Answer, 0, len(f.Bindings)+len(f.Decls))
+	answer := func(question, sum uint64) {
+		if sum != 0 {
+			answers = append(answers, graph.Answer{Question: question, Sum: sum})
+		}
+	}
+	answer(question(askShape, source.Keys[facts.Module]), e.shapeSum(source))
+	for i := range f.Bindings {
+		b := &f.Bindings[i]
+		answer(question(askBinding, source.Keys[b.Scope].Child(f.Name(b.Name))), e.bindingSum(source, b))
+		if b.Scope == facts.Module && f.Decls[b.Decl].Kind == facts.Class {
+			answer(classQuestion(f.Name(b.Name)), uint64(source.Keys[b.Decl]))
+		}
+	}
+	for id := range f.Decls {
+		switch s := source.Symbol(facts.DeclID(id)); {
+		case s.Decl().Kind == facts.Class:
+			answer(question(askResult, s.Key()), e.lineage(s).sum())
+		case s.Decl().Kind.Callable():
+			result := e.result(s)
+			answer(question(askResult, s.Key()), result.sum())
+			// Only a generic result depends on the arguments, so most edits of a
+			// signature relink nobody.
+			if result.Has(generic) || s.Name() == e.language.Protocol.Construct && len(e.typeParams(s.Parent())) > 0 {
+				answer(question(askParams, s.Key()), e.paramsSum(s))
+			}
+		}
+	}
+	slices.SortFunc(answers, func(a, b graph.Answer) int { return cmp.Compare(a.Question, b.Question) })
+	return answers
+}
+
+func (e *Evaluator) shapeSum(source *graph.Source) (sum uint64) {
+	f := source.Facts
+	for _, id := range e.memo(source).wildcards {
+		sum = fingerprint.Mix(sum, e.importedModule(source, id).sum())
+	}
+	for _, name := range f.Public {
+		sum = fingerprint.Mix(sum, fingerprint.String(f.Name(name)))
+	}
+	if f.HasPublic {
+		sum++
+	}
+	return sum + uint64(f.Decls[facts.Module].Flags)<<1
+}
+
+func (e *Evaluator) bindingSum(source *graph.Source, b *facts.Binding) uint64 {
+	m := e.bound(source, b)
+	sum := fingerprint.Mix(m.Value.sum(), uint64(m.Decl.Key()))
+	if m.Decl.Exists() {
+		sum += uint64(m.Decl.Decl().Kind)
+	}
+	if b.Def == 0 {
+		sum = fingerprint.Mix(sum, 0)
+	}
+	if b.Scope == facts.Module {
+		sum = fingerprint.Mix(sum, uint64(len(e.memo(source).wildcards)-int(b.Wildcards)))
+	}
+	return sum
+}
+
+func (e *Evaluator) paramsSum(function graph.Symbol) uint64 {
+	sum := e.params(function).sum()
+	for _, p := range function.Params() {
+		sum = fingerprint.Mix(sum+uint64(p.Kind), fingerprint.String(function.Source.Facts.Name(p.Name)))
+	}
+	return sum
+}
+
+// differing adds the questions that two versions of a file answer differently.
+func differing(changed map[uint64]bool, old, fresh []graph.Answer) {
+	for len(old) > 0 || len(fresh) > 0 {
+		switch {
+		case len(fresh) == 0 || len(old) > 0 && old[0].Question < fresh[0].Question:
+			changed[old[0].Question], old = true, old[1:]
+		case len(old) == 0 || fresh[0].Question < old[0].Question:
+			changed[fresh[0].Question], fresh = true, fresh[1:]
+		default:
+			if old[0].Sum != fresh[0].Sum {
+				changed[old[0].Question] = true
+			}
+			old, fresh = old[1:], fresh[1:]
+		}
+	}
+}
+
+// anyChanged reports whether any of the sorted questions has a new answer.
+func anyChanged(asked []uint64, changed map[uint64]bool, list []uint64) bool {
+	if len(list) > len(asked)/4 {
+		return slices.ContainsFunc(asked, func(q uint64) bool { return changed[q] })
+	}
+	return slices.ContainsFunc(list, func(q uint64) bool {
+		_, found := slices.BinarySearch(asked, q)
+		return found
+	})
+}
+
+// Answers holds every answer in a workspace.
+type Answers map[uint64]uint64
+
+func (a Answers) add(links *graph.Links) {
+	for _, answer := range links.Answers {
+		a[answer.Question] += answer.Sum
+	}
+}
+
+// Digest is a fingerprint of all that a file learned from others. Links that
+// were stored are good for as long as it stays the same.
+func (a Answers) Digest(links *graph.Links) (digest uint64) {
+	for _, q := range links.Asked {
+		digest = fingerprint.Mix(digest, a[q])
+	}
+	return digest
+}

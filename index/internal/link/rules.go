@@ -1,0 +1,110 @@
+package link
+
+import (
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// Language is what the linker needs to know of a programming language beyond
+// the facts of its files.
+type Language struct {
+	// Module finds a module as the file at from spells it. The result is a
+	// Module, an External, or nil if it is proven not to exist.
+	Module func(l Layout, from, spelling string) *Value
+	// Submodule finds a module in the folder of a package, or returns nil.
+	Submodule func(l Layout, folder, name string) *Value
+	// Folder returns the folder of the package that a file stands for, if any.
+	Folder func(path string) string
+	// Standard reports whether an external name is of the standard library.
+	Standard func(qualified string) bool
+	// Builtin returns the value of a name that needs no import, or nil.
+	Builtin func(name string) *Value
+	// Private reports whether a wildcard import leaves a name out.
+	Private func(name string) bool
+	// Universal reports whether every object has a member.
+	Universal func(name string) bool
+	// Implied returns the traits that a method has by its name alone.
+	Implied func(name string) Traits
+
+	String, Number, Boolean *Value
+	Protocol                Protocol
+
+	// Libraries has the standard library first, then the frameworks.
+	Libraries []Library
+}
+
+// Protocol names the methods that the language calls by itself.
+type Protocol struct {
+	Construct, Call, Index, Describe, Fallback string
+	// Super is the function that looks past a method's own class.
+	Super string
+	// Each of these has a synchronous and an asynchronous form.
+	Enter, Exit, Iterate, Next [2]string
+}
+
+// Library is a set of rules about code that is not in the workspace. Any rule
+// may be nil, and returns nil or false where it has nothing to say. A rule
+// reads the facts only of the file that it is given: the rest it asks the
+// Evaluator, which notes the question.
+type Library struct {
+	// Call returns the result of calling something external or unknown.
+	Call func(Call) *Value
+	// Member returns a member that the workspace does not declare.
+	Member func(e *Evaluator, receiver *Value, name string) *Value
+	// Element returns what a loop over something external sees.
+	Element func(e *Evaluator, v *Value) *Value
+	// Type returns the values of an annotation that names something external,
+	// given its subscripts, which are not yet read as types.
+	Type func(e *Evaluator, form *Value, subscripts []*Value) (*Value, bool)
+	// Field returns the value of a field, if not what was assigned to it.
+	Field func(e *Evaluator, field graph.Symbol) *Value
+	// Decorator returns what an external decorator, or its factory, makes of a
+	// function whose arguments it leaves alone.
+	Decorator func(e *Evaluator, decorator *Value) (Traits, bool)
+	// Supplies says whether an external base gives its subclasses a name.
+	Supplies func(base *Value, name string) (supplies, known bool)
+
+	// LinkCall, LinkMember and LinkDecl add edges and roles to a file's own.
+	LinkCall   func(*FileLinker, Call)
+	LinkMember func(l *FileLinker, site facts.ExprID, receiver *Value, member graph.Symbol)
+	LinkDecl   func(*FileLinker, graph.Symbol)
+}
+
+// Call is a call, as the rules see it.
+type Call struct {
+	*Evaluator
+	Source *graph.Source
+	Site   facts.ExprID
+	Callee *Value // never a union
+}
+
+// Method returns the receiver and the name of an external method. It also
+// gives the name of one whose receiver is unknown.
+func (c Call) Method() (receiver *Value, name string) {
+	if c.Callee.Is(Method) {
+		return c.Callee.Of, c.Callee.Text
+	}
+	f := c.Source.Facts
+	if callee := &f.Exprs[f.Exprs[c.Site].B]; c.Callee == nil && callee.Kind == facts.Member {
+		return nil, f.Name(facts.NameID(callee.A))
+	}
+	return nil, ""
+}
+
+// Args returns all arguments, as they are written.
+func (c Call) Args() []int32 { return c.Source.Facts.Parts(&c.Source.Facts.Exprs[c.Site]) }
+
+// Arg returns the argument at a position or with a keyword, or none.
+func (c Call) Arg(position int, keyword string) facts.ExprID {
+	return c.Source.Facts.Argument(c.Site, position, keyword)
+}
+
+// Value returns the value of the argument at a position or with a keyword.
+func (c Call) Value(position int, keyword string) *Value {
+	return c.Eval(c.Source, c.Arg(position, keyword))
+}
+
+// Literal returns the text of an argument that is a plain string or boolean.
+func (c Call) Literal(position int, keyword string) string {
+	return c.Source.Facts.Literal(c.Arg(position, keyword))
+}

@@ -1,0 +1,257 @@
+package link
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"log/slog"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/sourcegraph/conc"
+	"github.com/sourcegraph/conc/panics"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// Change is a new version of a file.
+type Change struct {
+	Path   string
+	Source *graph.Source // nil if the file is gone
+	// Stored are links that an earlier run made for these bytes, under Digest.
+	Stored *graph.Links
+	Digest uint64
+}
+
+// update is one step from a state to the next. Links depend on facts alone,
+// so no file is linked twice in it.
+type update struct {
+	*world
+	files    map[string]*graph.File // those that differ from the old graph
+	relinked map[string]bool
+	changed  map[uint64]bool // questions with new answers
+	workers  []worker
+}
+
+// worker keeps what it has worked out from one round to the next.
+type worker map[*Language]*FileLinker
+
+// Update returns the state after some files have changed. It links them, then
+// whatever asked a question that they now answer differently, and so on.
+func (s *State) Update(ctx context.Context, changes []Change) (*State, error) {
+	sources := make(map[string]*graph.Source, len(changes))
+	for _, c := range changes {
+		sources[c.Path] = c.Source
+	}
+	u := &update{
+		world: newWorld(s.linker, s, sources),
+		files: map[string]*graph.File{}, relinked: map[string]bool{}, changed: map[uint64]bool{},
+		workers: make([]worker, runtime.GOMAXPROCS(0)),
+	}
+	u.updateLayout(changes)
+
+	var edit graph.Edit
+	var dirty []*graph.Source
+	for _, c := range changes {
+		switch old := s.Graph.File(c.Path); {
+		case c.Source == nil && old != nil:
+			edit.Remove = append(edit.Remove, c.Path)
+			differing(u.changed, old.Answers, nil)
+			u.changed[wholeQuestion(old.Source)] = true
+		case c.Stored != nil && !c.Stored.Entangled && old == nil:
+			u.files[c.Path] = &graph.File{Source: c.Source, Links: c.Stored}
+		case c.Source != nil:
+			dirty = append(dirty, c.Source)
+		}
+	}
+	u.linkAll(ctx, dirty)
+	if len(s.Graph.Files()) == 0 {
+		u.linkAll(ctx, u.outdated(changes))
+	}
+	for ctx.Err() == nil {
+		if dirty = u.askers(); len(dirty) == 0 {
+			break
+		}
+		u.linkAll(ctx, dirty)
+	}
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+
+	edit.Put = slices.SortedFunc(maps.Values(u.files), byPath)
+	next := &State{Relinked: len(u.relinked), linker: s.linker, layout: u.layout, routesAsked: s.routesAsked}
+	edit.Routes = s.Graph.Routes()
+	if u.touchesRoutes(s.routesAsked, edit.Put) {
+		edit.Routes, next.routesAsked = u.routes()
+	}
+	next.Graph = s.Graph.Apply(edit)
+	return next, nil
+}
+
+func byPath(a, b *graph.File) int { return strings.Compare(a.Path, b.Path) }
+
+func (u *update) updateLayout(changes []Change) {
+	if !slices.ContainsFunc(changes, func(c Change) bool { return (c.Source == nil) != (u.old.File(c.Path) == nil) }) {
+		return
+	}
+	var paths []string
+	for _, source := range u.sources() {
+		if source.Kind != graph.Template {
+			paths = append(paths, source.Path)
+		}
+	}
+	old := u.layout
+	u.layout = newLayout(paths)
+	if len(u.old.Files()) == 0 {
+		return
+	}
+	for _, l := range []*layout{old, u.layout} {
+		for q := range l.answers {
+			if old.answers[q] != u.layout.answers[q] {
+				u.changed[q] = true
+			}
+		}
+	}
+}
+
+// current yields each file with its latest links.
+func (u *update) current(yield func(*graph.File) bool) {
+	for _, file := range u.files {
+		if !yield(file) {
+			return
+		}
+	}
+	for _, file := range u.old.Files() {
+		if _, replaced := u.world.changed[file.Path]; !replaced && u.files[file.Path] == nil && !yield(file) {
+			return
+		}
+	}
+}
+
+// outdated returns the files whose stored links rest on answers that no longer hold.
+func (u *update) outdated(changes []Change) (dirty []*graph.Source) {
+	// The digests judge all that has happened so far.
+	clear(u.changed)
+	if len(u.relinked) == len(u.files) {
+		return nil
+	}
+	answers := Answers(maps.Clone(u.layout.answers))
+	for file := range u.current {
+		answers.add(file.Links)
+	}
+	for _, c := range changes {
+		if c.Stored != nil && !u.relinked[c.Path] && answers.Digest(c.Stored) != c.Digest {
+			dirty = append(dirty, c.Source)
+		}
+	}
+	return dirty
+}
+
+// askers returns the files that asked a question whose answer has changed.
+func (u *update) askers() (dirty []*graph.Source) {
+	list := slices.Collect(maps.Keys(u.changed))
+	// Few files ask about all of another, and every keystroke changes that answer.
+	plain := slices.DeleteFunc(slices.Clone(list), func(q uint64) bool { return topicOf(q) == askWhole })
+	for file := range u.current {
+		questions := plain
+		if file.Entangled {
+			questions = list
+		}
+		if len(questions) > 0 && anyChanged(file.Asked, u.changed, questions) && !u.relinked[file.Path] {
+			dirty = append(dirty, file.Source)
+		}
+	}
+	return dirty
+}
+
+// filesPerWorker keeps a small update on one goroutine, whose memory is then shared.
+const filesPerWorker = 4
+
+func (u *update) linkAll(ctx context.Context, sources []*graph.Source) {
+	slices.SortFunc(sources, func(a, b *graph.Source) int { return strings.Compare(a.Path, b.Path) })
+	linked := make([]*graph.File, len(sources))
+	var next atomic.Int64
+	var group conc.WaitGroup
+	for i := range min(len(u.workers), (len(sources)+filesPerWorker-1)/filesPerWorker) {
+		if u.workers[i] == nil {
+			u.workers[i] = worker{}
+		}
+		group.Go(func() {
+			for j := int(next.Add(1)) - 1; j < len(sources) && ctx.Err() == nil; j = int(next.Add(1)) - 1 {
+				linked[j] = u.linkOne(u.workers[i], sources[j])
+			}
+		})
+	}
+	group.Wait()
+	if ctx.Err() != nil {
+		return
+	}
+	for _, file := range linked {
+		var answers []graph.Answer
+		if old := cmp.Or(u.files[file.Path], u.old.File(file.Path)); old != nil {
+			answers = old.Answers
+		}
+		if len(u.old.Files()) > 0 || u.files[file.Path] != nil {
+			differing(u.changed, answers, file.Answers)
+			u.changed[wholeQuestion(file.Source)] = true
+		}
+		u.files[file.Path], u.relinked[file.Path] = file, true
+	}
+}
+
+func (u *update) linkOne(w worker, source *graph.Source) *graph.File {
+	file := &graph.File{Source: source, Links: new(graph.Links)}
+	language := u.Languages[source.Language]
+	if !source.IsCode() {
+		for id := 1; id < len(source.Facts.Exprs); id++ {
+			file.Unresolved = append(file.Unresolved, facts.ExprID(id))
+		}
+		return file
+	}
+	if w[language] == nil {
+		w[language] = &FileLinker{Evaluator: u.evaluator(language)}
+	}
+	if failure := panics.Try(func() { file.Links = w[language].link(source) }); failure != nil {
+		slog.Error("cannot link", "file", source.Path, "panic", failure.String())
+		delete(w, language)
+		failed := *source
+		failed.Skipped = fmt.Sprintf("internal error: %v", failure.Value)
+		file.Source = &failed
+	}
+	return file
+}
+
+func (u *update) touchesRoutes(asked []uint64, put []*graph.File) bool {
+	return slices.ContainsFunc(put, func(file *graph.File) bool { return len(file.SetUp) > 0 && file.Kind == graph.Code }) ||
+		anyChanged(asked, u.changed, slices.Collect(maps.Keys(u.changed)))
+}
+
+// routes replays the workspace's set-up code, and returns what that asked.
+func (u *update) routes() (routes []graph.Route, asked []uint64) {
+	byLanguage := map[string][]*graph.File{}
+	for file := range u.current {
+		if len(file.SetUp) > 0 && file.Kind == graph.Code {
+			byLanguage[file.Language] = append(byLanguage[file.Language], file)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(byLanguage)) {
+		e, files := u.evaluator(u.Languages[name]), byLanguage[name]
+		slices.SortFunc(files, byPath)
+		for _, file := range files {
+			e.Consult(file.Source)
+		}
+		if failure := panics.Try(func() { routes = append(routes, u.Routes(e, files)...) }); failure != nil {
+			slog.Error("cannot replay routes", "panic", failure.String())
+		}
+		asked = append(asked, e.takeQuestions()...)
+	}
+	slices.Sort(asked)
+	slices.SortStableFunc(routes, func(a, b graph.Route) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Method, b.Method))
+	})
+	return routes, asked
+}
