@@ -1,0 +1,172 @@
+// Package record writes facts and links as bytes for the cache, and reads them back.
+//
+// The format is private to one build, and the store checks the bytes, so a
+// record is neither versioned nor checked beyond its length.
+package record
+
+import (
+	"github.com/faultline/faultline/index/internal/source"
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// File is what is remembered under a file's path.
+type File struct {
+	Stamp source.Stamp
+	Hash  source.Hash
+	Links graph.Links
+	// Digest is that of the answers that Links rests on.
+	Digest uint64
+}
+
+// EncodeFile returns the bytes of f.
+func EncodeFile(f *File) []byte { return encode(f, (*coder).file) }
+
+// DecodeFile returns nil if data is not a whole record.
+func DecodeFile(data []byte) *File { return decode(data, (*coder).file) }
+
+// EncodeFacts returns the bytes of f.
+func EncodeFacts(f *facts.File) []byte { return encode(f, (*coder).facts) }
+
+// DecodeFacts returns nil if data is not a whole record.
+func DecodeFacts(data []byte) *facts.File { return decode(data, (*coder).facts) }
+
+func encode[T any](value *T, code func(*coder, *T)) []byte {
+	c := coder{data: make([]byte, 0, 1024)}
+	code(&c, value)
+	return c.data
+}
+
+func decode[T any](data []byte, code func(*coder, *T)) *T {
+	c, value := coder{data: data, reading: true}, new(T)
+	if code(&c, value); c.damaged || len(c.data) > 0 {
+		return nil
+	}
+	return value
+}
+
+func (c *coder) file(f *File) {
+	numbers(c, &f.Stamp.Size, &f.Stamp.ModTime)
+	for i := range f.Hash {
+		number(c, &f.Hash[i], 0)
+	}
+	word(c, &f.Digest)
+
+	l := &f.Links
+	list(c, &l.Edges, func(_ int, e, previous *graph.Edge) {
+		word(c, &e.To)
+		number(c, &e.From, previous.From)
+		number(c, &e.Site, previous.Site)
+		number(c, &e.Kind, 0)
+		number(c, &e.Flags, 0)
+	})
+	list(c, &l.Misses, func(_ int, m, previous *graph.Miss) {
+		word(c, &m.Owner)
+		number(c, &m.Site, previous.Site)
+		c.flag(&m.Proven)
+	})
+	list(c, &l.Roles, func(_ int, r, _ *graph.Role) {
+		number(c, &r.Decl, 0)
+		number(c, &r.Kind, 0)
+		c.text(&r.Name)
+	})
+	series(c, &l.Unresolved)
+	series(c, &l.SetUp)
+	word(c, &l.Sum)
+	list(c, &l.Answers, func(_ int, a, _ *graph.Answer) {
+		word(c, &a.Question)
+		word(c, &a.Sum)
+	})
+	list(c, &l.Asked, func(_ int, question, _ *uint64) { word(c, question) })
+	c.flag(&l.Entangled)
+}
+
+func (c *coder) span(s *facts.Span, near uint32) {
+	number(c, &s.Start, near)
+	number(c, &s.End, s.Start)
+}
+
+func (c *coder) facts(f *facts.File) {
+	c.text(&f.Names.Text)
+	series(c, &f.Names.Ends)
+	list(c, &f.Decls, c.decl)
+	list(c, &f.Params, func(_ int, p, previous *facts.Param) {
+		number(c, &p.Kind, 0)
+		number(c, &p.Name, 0)
+		number(c, &p.Def, previous.Def)
+		numbers(c, &p.Type, &p.Default)
+		if p.Type != 0 {
+			word(c, &p.TypeHash)
+		}
+		if p.Default != 0 {
+			word(c, &p.DefaultHash)
+		}
+	})
+	list(c, &f.Bindings, func(_ int, b, _ *facts.Binding) {
+		numbers(c, &b.Scope, &b.Decl)
+		number(c, &b.Name, 0)
+		numbers(c, &b.Def, &b.Assigned)
+		number(c, &b.Wildcards, 0)
+	})
+	list(c, &f.Imports, func(_ int, imported, _ *facts.Import) {
+		numbers(c, &imported.Module, &imported.Member)
+		c.flag(&imported.Wildcard)
+		c.flag(&imported.Head)
+	})
+	list(c, &f.Defs, func(_ int, d, previous *facts.Def) {
+		number(c, &d.Kind, 0)
+		number(c, &d.Name, 0)
+		number(c, &d.Stmt, previous.Stmt)
+		number(c, &d.Decl, 0)
+		number(c, &d.Value, previous.Value)
+		number(c, &d.Type, 0)
+		number(c, &d.Of, 0)
+	})
+	list(c, &f.Stmts, func(i int, s, previous *facts.Stmt) {
+		number(c, &s.Kind, 0)
+		number(c, &s.Parent, previous.Parent)
+		number(c, &s.After, facts.StmtID(i))
+		number(c, &s.Owner, previous.Owner)
+		number(c, &s.First, previous.First)
+		c.span(&s.Span, previous.Span.End)
+	})
+	list(c, &f.Exprs, c.expr)
+	series(c, &f.Lists)
+	series(c, &f.Public)
+	c.flag(&f.HasPublic)
+	list(c, &f.Errors, func(_ int, s, _ *facts.Span) { c.span(s, 0) })
+	number(c, &f.Layout.Size, 0)
+	series(c, &f.Layout.Lines)
+	list(c, &f.Layout.Wide, func(_ int, w, previous *facts.WideChar) {
+		number(c, &w.Pos, previous.Pos)
+		number(c, &w.Extra, 0)
+	})
+}
+
+func (c *coder) decl(_ int, d, previous *facts.Decl) {
+	number(c, &d.Kind, 0)
+	number(c, &d.Flags, 0)
+	number(c, &d.Name, 0)
+	number(c, &d.Parent, 0)
+	c.span(&d.Span, previous.Span.End)
+	number(c, &d.Pos, d.Span.Start)
+	number(c, &d.Stmt, previous.Stmt)
+	number(c, &d.Type, 0)
+	numbers(c, &d.Ordinal, &d.FirstParam, &d.EndParam)
+	numbers(c, &d.Decorators, &d.Bases, &d.TypeParams, &d.Returns, &d.Yields)
+	word(c, &d.HeaderHash)
+	word(c, &d.TypeHash)
+	word(c, &d.BodyHash)
+}
+
+func (c *coder) expr(i int, e, previous *facts.Expr) {
+	number(c, &e.Kind, 0)
+	number(c, &e.Flags, 0)
+	number(c, &e.Pos, previous.Pos)
+	number(c, &e.A, 0)
+	if e.Kind == facts.Member || e.Kind == facts.Keyword || e.Kind == facts.Call || e.Kind >= facts.Index && e.Kind < facts.ImportOf {
+		number(c, &e.B, int32(i)) // an operand comes just before
+	} else {
+		number(c, &e.B, 0)
+	}
+}

@@ -1,0 +1,66 @@
+package index
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/faultline/faultline/index/internal/link"
+	"github.com/faultline/faultline/index/internal/source"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// Snapshot is one version of a workspace. It is safe for concurrent use.
+type Snapshot struct {
+	state     *link.State
+	tree      *source.Tree
+	configErr *ConfigError
+	parsed    int
+
+	// Only a baseline has these.
+	past *source.Baseline
+	name string
+}
+
+// Graph returns the files, symbols, edges and routes.
+func (s *Snapshot) Graph() *graph.Graph { return s.state.Graph }
+
+// Name says which version a baseline is, such as "origin/main (1a2b3c4)".
+func (s *Snapshot) Name() string { return s.name }
+
+// ConfigError returns the mistake for which the configuration was ignored, if any.
+func (s *Snapshot) ConfigError() *ConfigError { return s.configErr }
+
+// Work returns how many files were parsed and linked to get here from the
+// snapshot before, or from the cache.
+func (s *Snapshot) Work() (parsed, linked int) { return s.parsed, s.state.Relinked }
+
+// Text returns the text that a file's facts describe, with "\n" for line ends.
+// It fails if that is no longer to be had.
+func (s *Snapshot) Text(ctx context.Context, path string) ([]byte, error) {
+	file := s.Graph().File(path)
+	switch {
+	case file == nil:
+		return nil, fmt.Errorf("%s is not indexed", path)
+	case file.Text != nil:
+		return file.Text, nil
+	}
+	if content, err := s.tree.Read(path); err == nil && content.Hash == file.Hash {
+		return content.Text, nil
+	}
+	if s.past != nil {
+		contents, err := s.past.Read(ctx, []string{path})
+		if err != nil {
+			return nil, err
+		}
+		if content, ok := contents[path]; ok && content.Hash == file.Hash {
+			return content.Text, nil
+		}
+	}
+	return nil, fmt.Errorf("%s changed while it was being read: try again", path)
+}
+
+// Finder returns a function that repeats here a look-up that failed in another
+// snapshot, and gives the declaration that it finds. It is for one goroutine.
+func (s *Snapshot) Finder() func(*graph.File, graph.Miss) (graph.Symbol, bool) {
+	return s.state.Prober().Find
+}
