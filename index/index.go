@@ -53,6 +53,8 @@ type Workspace struct {
 	latest atomic.Pointer[Snapshot]
 	cache  *cache
 
+	configErr atomic.Pointer[ConfigError]
+
 	mu      sync.Mutex // never held while working
 	options Options
 	pending pending
@@ -60,7 +62,6 @@ type Workspace struct {
 	turn chan struct{} // held by whoever updates, and guards all below
 
 	tree      *source.Tree
-	configErr *ConfigError
 	watcher   *source.Watcher
 	state     *link.State
 	stamps    map[string]source.Stamp // of the files on disk
@@ -84,11 +85,11 @@ func (p *pending) empty() bool {
 
 // Open returns the workspace at root, without reading its files yet. It must be closed.
 func Open(root string, options Options) (*Workspace, error) {
-	tree, _, err := openTree(root, options)
+	tree, mistake, err := openTree(root, options)
 	if err != nil {
 		return nil, err
 	}
-	return &Workspace{
+	w := &Workspace{
 		root:      tree.Root(),
 		cache:     newCache(tree.Root()),
 		options:   options,
@@ -100,7 +101,9 @@ func Open(root string, options Options) (*Workspace, error) {
 		lastGood:  map[string]*graph.Source{},
 		firstSeen: map[string]*graph.Source{},
 		baselines: map[string]*baseline{},
-	}, nil
+	}
+	w.configErr.Store(mistake)
+	return w, nil
 }
 
 func openTree(root string, options Options) (*source.Tree, *ConfigError, error) {
@@ -113,6 +116,9 @@ func openTree(root string, options Options) (*source.Tree, *ConfigError, error) 
 
 // Root returns the absolute path of the root.
 func (w *Workspace) Root() string { return w.root }
+
+// ConfigError returns the mistake for which the configuration is being ignored, if any.
+func (w *Workspace) ConfigError() *ConfigError { return w.configErr.Load() }
 
 func (w *Workspace) note(change func(*pending)) {
 	w.mu.Lock()

@@ -11,10 +11,9 @@ import (
 
 // Snapshot is one version of a workspace. It is safe for concurrent use.
 type Snapshot struct {
-	state     *link.State
-	tree      *source.Tree
-	configErr *ConfigError
-	parsed    int
+	state  *link.State
+	tree   *source.Tree
+	parsed int
 
 	// Only a baseline has these.
 	past *source.Baseline
@@ -26,9 +25,6 @@ func (s *Snapshot) Graph() *graph.Graph { return s.state.Graph }
 
 // Name says which version a baseline is, such as "origin/main (1a2b3c4)".
 func (s *Snapshot) Name() string { return s.name }
-
-// ConfigError returns the mistake for which the configuration was ignored, if any.
-func (s *Snapshot) ConfigError() *ConfigError { return s.configErr }
 
 // Work returns how many files were parsed and linked to get here from the
 // snapshot before, or from the cache.

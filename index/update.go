@@ -96,7 +96,7 @@ func (w *Workspace) apply(ctx context.Context, p pending, options Options) error
 	}
 	w.commit(jobs, state)
 	if len(changes) > 0 || p.reopen {
-		w.latest.Store(&Snapshot{state: state, tree: w.tree, configErr: w.configErr, parsed: parsed})
+		w.latest.Store(&Snapshot{state: state, tree: w.tree, parsed: parsed})
 	}
 	w.cache.remember(state, jobs, options.Changed != nil)
 	return nil
@@ -108,7 +108,8 @@ func (w *Workspace) reopen(options Options) (err error) {
 	if err != nil {
 		return err
 	}
-	w.tree, w.configErr = tree, mistake
+	w.tree = tree
+	w.configErr.Store(mistake)
 	clear(w.baselines)
 	if w.watcher != nil {
 		_ = w.watcher.Close() // a new one takes its place either way

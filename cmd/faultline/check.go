@@ -1,0 +1,104 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/faultline/faultline/impact"
+	"github.com/faultline/faultline/index"
+	"github.com/faultline/faultline/internal/ops"
+)
+
+func checkCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "check",
+		Short: "Show what the pending change breaks",
+		Long: `Show what the pending change breaks. That is all that differs from the merge base of
+HEAD with --base, committed or not. It exits with 1 if a site is proven to fail, or if a
+file has a new syntax error.`,
+		Example: "  faultline check\n  faultline check --base HEAD\n  faultline check --base origin/release --json",
+		Args:    cobra.NoArgs,
+	}
+	var request ops.CheckRequest
+	cmd.Flags().StringVar(&request.Base, "base", "", "compare with this `ref` (default: as configured, else the remote's default branch, else HEAD)")
+	return reporting(cmd, func(ctx context.Context, s *ops.Service, _ []string) (*ops.CheckResult, error) {
+		result, err := s.Check(ctx, request)
+		return result, explainNoBaseline(err, s)
+	}, showCheck)
+}
+
+func explainNoBaseline(err error, s *ops.Service) error {
+	if errors.Is(err, index.ErrNoBaseline) {
+		return fmt.Errorf("there is no baseline to compare with: %s is not in a git repository", s.Workspace.Root())
+	}
+	return err
+}
+
+func showCheck(p *printer, r *ops.CheckResult) {
+	byCause := map[string][][]cell{}
+	scores := map[impact.Score]int{}
+	for _, f := range r.Findings {
+		severity := cell{red, "error"}
+		if f.Score < impact.Hard {
+			severity = cell{yellow, "warning"}
+		}
+		byCause[f.Cause] = append(byCause[f.Cause], []cell{{plain, p.place(f.File, f.Line).text}, severity, {plain, f.Message}})
+		scores[f.Score]++
+	}
+
+	p.linef(dim, "%s since %s", count(len(r.Changes), "change"), r.Base)
+	for _, c := range r.Changes {
+		if rows := byCause[c.ID]; rows != nil {
+			p.line()
+			p.line(cell{bold, shortName(c.ID)}, cell{plain, ": " + describeChange(c.Kind) + "  "}, p.place(c.File, c.Line))
+			p.table("  ", rows)
+			delete(byCause, c.ID)
+		}
+	}
+	routes := map[impact.Score][][]cell{}
+	for _, route := range r.Routes {
+		routes[route.Score] = append(routes[route.Score], []cell{{cyan, route.Method}, {plain, route.Path}})
+	}
+	if rows := routes[impact.Hard]; rows != nil {
+		p.heading("%s broken", count(len(rows), "route"))
+		p.table("  ", rows)
+	}
+	if rows := routes[impact.Medium]; rows != nil {
+		p.heading("%s at risk", count(len(rows), "route"))
+		p.table("  ", rows)
+	}
+	if len(r.Unparsed) > 0 {
+		p.heading("%s with a new syntax error, checked as last seen whole", count(len(r.Unparsed), "file"))
+		for _, file := range r.Unparsed {
+			p.linef(plain, "  %s", p.path(file))
+		}
+	}
+	p.skipped(r.Skipped)
+
+	p.line()
+	switch {
+	case len(r.Findings) > 0:
+		p.linef(bold, "%s, %s.", count(scores[impact.Hard], "error"), count(scores[impact.Medium], "warning"))
+	case len(r.Unparsed) > 0:
+		p.linef(yellow, "The change cannot be checked in full until it parses.")
+	default:
+		p.linef(green, "Nothing is broken.")
+	}
+	if soft := len(routes[impact.Soft]); soft > 0 {
+		p.linef(plain, "Changed code also runs in %s.", count(soft, "route"))
+	}
+	if r.Unresolved > 0 {
+		p.linef(yellow, "Not checked: %s with the name of something that changed.", count(r.Unresolved, "unresolved call"))
+	}
+}
+
+func describeChange(kind impact.ChangeKind) string {
+	switch kind {
+	case impact.Added, impact.Removed, impact.Renamed, impact.Moved, impact.Redeclared:
+		return string(kind)
+	}
+	return string(kind) + " changed"
+}

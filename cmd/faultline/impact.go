@@ -1,0 +1,94 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/faultline/faultline/internal/ops"
+)
+
+const targetHelp = `TARGET is a symbol id (app/crud.py::create_user), a bare or dotted name (User.email),
+a file, a path:line, or a route ('POST /users').`
+
+func impactCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "impact TARGET",
+		Short: "Show the routes, functions and tests that depend on something",
+		Long:  "Show the routes, functions and tests that depend on something.\n\n" + targetHelp,
+		Example: `  faultline impact Product.price_cents
+  faultline impact app/crud.py::create_user --depth 1
+  faultline impact app/crud.py:42 --json`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("impact takes one TARGET.\n" + targetHelp)
+			}
+			return nil
+		},
+	}
+	var request ops.ImpactRequest
+	cmd.Flags().IntVar(&request.Depth, "depth", 0, "follow at most `n` edges (default: all)")
+	cmd.Flags().IntVar(&request.Limit, "limit", 0, "list at most `n` of each kind (default: all)")
+	return reporting(cmd, func(ctx context.Context, s *ops.Service, args []string) (*ops.ImpactResult, error) {
+		request.Target = args[0]
+		return s.Impact(ctx, request)
+	}, showImpact)
+}
+
+func showImpact(p *printer, r *ops.ImpactResult) {
+	p.line(cell{bold, shortName(r.Target)}, cell{plain, "  "}, p.place(r.File, r.Line))
+
+	var routes [][]cell
+	for _, route := range r.Routes {
+		var chain []string
+		for _, id := range route.Via {
+			chain = append(chain, shortName(id))
+		}
+		routes = append(routes, []cell{{cyan, route.Method}, {bold, route.Path}, {dim, strings.Join(chain, " → ")}})
+	}
+	section := func(noun string, rows [][]cell, omitted int) {
+		if len(rows)+omitted > 0 {
+			p.heading("%s", count(len(rows)+omitted, noun))
+			p.table("  ", rows)
+		}
+		if omitted > 0 {
+			p.linef(dim, "  %d left out by --depth or --limit", omitted)
+		}
+	}
+	section("route", routes, r.Omitted.Routes)
+	section("dependent", p.reached(r.Functions), r.Omitted.Functions)
+	section("test", p.reached(r.Tests), r.Omitted.Tests)
+
+	var doubts []string
+	if r.Unresolved > 0 {
+		doubts = append(doubts, count(r.Unresolved, "unresolved call")+" of this name")
+	}
+	if r.Mentions > 0 {
+		doubts = append(doubts, count(r.Mentions, "mention")+" in templates")
+	}
+	nothing := len(r.Routes)+len(r.Functions)+len(r.Tests)+r.Omitted.Routes+r.Omitted.Functions+r.Omitted.Tests == 0
+	switch {
+	case len(doubts) > 0:
+		p.line()
+		p.linef(yellow, "Not followed: %s.", strings.Join(doubts, " and "))
+	case nothing && len(r.Skipped) == 0:
+		p.linef(plain, "No callers.")
+	case nothing:
+		p.linef(plain, "Nothing uses it in the files that could be read.")
+	}
+	p.skipped(r.Skipped)
+}
+
+func (p *printer) reached(all []ops.Reached) (rows [][]cell) {
+	for _, r := range all {
+		distance := "direct"
+		if r.Depth > 1 {
+			distance = fmt.Sprintf("%d steps", r.Depth)
+		}
+		rows = append(rows, []cell{{dim, distance}, {plain, shortName(r.ID)}, p.place(r.File, r.Line)})
+	}
+	return rows
+}

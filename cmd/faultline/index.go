@@ -1,0 +1,75 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"github.com/faultline/faultline/internal/ops"
+)
+
+func indexCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "index",
+		Short: "Bring the index up to date, and sum it up",
+		Long: `Bring the index up to date, and sum it up. Every other command does this by itself.
+The index is kept in the user's cache folder, or in FAULTLINE_CACHE_DIR.`,
+		Example: "  faultline index --root services/billing",
+		Args:    cobra.NoArgs,
+	}
+	operation := func(ctx context.Context, s *ops.Service, _ []string) (*ops.IndexResult, error) { return s.Index(ctx) }
+	return reporting(cmd, operation, func(p *printer, r *ops.IndexResult) {
+		p.linef(bold, "%s indexed, %d parsed", count(r.Files, "file"), r.Parsed)
+		p.linef(plain, "%s, %s, %s, %s, %s", count(r.Symbols, "symbol"), count(r.Edges, "edge"),
+			count(r.Routes, "route"), count(r.Models, "model"), count(r.UnresolvedCalls, "unresolved call"))
+		p.skipped(r.Skipped)
+	})
+}
+
+func routesCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "routes",
+		Short:   "List the HTTP routes, with their full paths and handlers",
+		Long:    "List the HTTP routes, with their full paths and handlers.\nA part of a path that cannot be known without running the program is shown as {?}.",
+		Example: "  faultline routes\n  faultline routes --json",
+		Args:    cobra.NoArgs,
+	}
+	operation := func(ctx context.Context, s *ops.Service, _ []string) (*ops.RoutesResult, error) { return s.Routes(ctx) }
+	return reporting(cmd, operation, func(p *printer, r *ops.RoutesResult) {
+		var rows [][]cell
+		for _, route := range r.Routes {
+			rows = append(rows, []cell{{cyan, route.Method}, {bold, route.Path}, {plain, shortName(route.Handler.ID)}, p.place(route.Handler.File, route.Handler.Line)})
+		}
+		if p.table("", rows); len(rows) == 0 {
+			p.linef(plain, "No routes were found.")
+		}
+		p.skipped(r.Skipped)
+	})
+}
+
+func exportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "export --format calls",
+		Short:   "Write every call site as a line of JSON",
+		Example: `  faultline export --format calls | jq 'select(.status == "unresolved")'`,
+		Args:    cobra.NoArgs,
+	}
+	format := cmd.Flags().String("format", "calls", "what to export; the only `format` is calls")
+	jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if *format != "calls" {
+			return fmt.Errorf("there is no format %q: use calls", *format)
+		}
+		return withService(cmd, func(s *ops.Service) error {
+			out := bufio.NewWriter(cmd.OutOrStdout())
+			encoder := newEncoder(out)
+			if err := s.ExportCalls(cmd.Context(), func(site ops.CallSite) error { return encoder.Encode(site) }); err != nil {
+				return err
+			}
+			return out.Flush()
+		})
+	}
+	return cmd
+}

@@ -1,0 +1,93 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"io"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+
+	"github.com/faultline/faultline/index"
+	"github.com/faultline/faultline/internal/ops"
+)
+
+// withService runs work on the workspace that a command names, once it is indexed.
+func withService(cmd *cobra.Command, work func(*ops.Service) error) (err error) {
+	root, _ := cmd.Flags().GetString("root")
+	if root == "" {
+		if root, err = index.FindRoot("."); err != nil {
+			return err
+		}
+	}
+	workspace, err := index.Open(root, index.Options{Progress: progress(cmd.ErrOrStderr())})
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, workspace.Close()) }()
+	// An answer about other files than were meant would be worse than none.
+	if mistake := workspace.ConfigError(); mistake != nil {
+		return mistake
+	}
+	return work(&ops.Service{Workspace: workspace})
+}
+
+// progress returns nil unless w is a terminal. A quick run draws nothing.
+func progress(w io.Writer) func(done, total int) {
+	if !isTerminal(w) {
+		return nil
+	}
+	var bar *progressbar.ProgressBar
+	began := time.Now()
+	return func(done, total int) {
+		if bar == nil && time.Since(began) > 200*time.Millisecond {
+			bar = progressbar.NewOptions(total,
+				progressbar.OptionSetWriter(w), progressbar.OptionSetDescription("Indexing"), progressbar.OptionShowCount(),
+				progressbar.OptionSetPredictTime(false), progressbar.OptionThrottle(50*time.Millisecond), progressbar.OptionClearOnFinish())
+		}
+		if bar != nil {
+			_ = bar.Set(done) // a bar that cannot be drawn is no reason to stop
+		}
+	}
+}
+
+func jsonFlag(cmd *cobra.Command) *bool {
+	return cmd.Flags().Bool("json", false, "print JSON, for programs")
+}
+
+func newEncoder(w io.Writer) *json.Encoder {
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	return encoder
+}
+
+// reporting makes cmd run an operation and print its result, as JSON or for people.
+func reporting[Result any](
+	cmd *cobra.Command,
+	operation func(ctx context.Context, s *ops.Service, args []string) (Result, error),
+	show func(*printer, Result),
+) *cobra.Command {
+	asJSON := jsonFlag(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return withService(cmd, func(s *ops.Service) error {
+			result, err := operation(cmd.Context(), s, args)
+			if err != nil {
+				return err
+			}
+			if *asJSON {
+				err = newEncoder(cmd.OutOrStdout()).Encode(result)
+			} else {
+				p := newPrinter(cmd.OutOrStdout(), s.Workspace.Root())
+				show(p, result)
+				err = p.flush()
+			}
+			if verdict, judges := any(result).(interface{ Clean() bool }); err == nil && judges && !verdict.Clean() {
+				return errFound
+			}
+			return err
+		})
+	}
+	return cmd
+}

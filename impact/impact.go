@@ -1,0 +1,191 @@
+// Package impact compares two snapshots: what changed, which sites now fail,
+// and which routes run them.
+//
+// Invariant: a finding is a site that fails now, did not fail in the baseline,
+// and uses something that is changed or new. A hard one is proven against the
+// static types.
+package impact
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/faultline/faultline/index"
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// Score says how sure it is that something breaks.
+type Score float64
+
+// The scores.
+const (
+	Hard   Score = 1   // it fails
+	Medium Score = 0.5 // it may fail
+	Soft   Score = 0.1 // it behaves differently
+)
+
+// Report is what the pending change does. It never changes.
+type Report struct {
+	Before, Now *index.Snapshot
+	Changes     []*Change  // by file and position
+	Findings    []*Finding // by file and position
+	Routes      []Route    // by score, then path
+	// Unparsed lists the files that have a new syntax error.
+	Unparsed []string
+}
+
+// Finding is a site that fails, or may.
+type Finding struct {
+	File    *graph.File
+	Site    facts.ExprID
+	Score   Score
+	Code    string
+	Message string
+	Cause   *Change
+}
+
+// Span returns where the finding stands.
+func (f *Finding) Span() facts.Span { return f.File.Facts.SpanOf(f.Site) }
+
+// Line returns the line of the finding, from 1.
+func (f *Finding) Line() int { return f.File.Line(f.Site) }
+
+// Owner returns the declaration that the finding is in.
+func (f *Finding) Owner() graph.Symbol {
+	return f.File.Symbol(f.File.Facts.Stmts[f.File.Facts.StmtOf(f.Site)].Owner)
+}
+
+// Route is a route with the highest score of what it runs.
+type Route struct {
+	graph.Route
+	Score Score
+}
+
+// comparison is the work of one Compare.
+type comparison struct {
+	Report
+	before, now *graph.Graph
+	byKey       map[graph.Key]*Change // by the key before, and by the key now
+	// differing has the files whose text or links are not the baseline's.
+	differing []*graph.File
+	// dropped has the imports that changed files no longer make. Few are
+	// re-exports, so one is a change only once it has a finding.
+	dropped []*Change
+}
+
+// Compare returns the difference from a baseline to the present.
+func Compare(before, now *index.Snapshot) *Report {
+	c := &comparison{Report: Report{Before: before, Now: now}, before: before.Graph(), now: now.Graph(), byKey: map[graph.Key]*Change{}}
+	c.compareFiles()
+	c.findMissingNames()
+	c.findUnboundCalls()
+	c.settleFindings()
+	c.scoreRoutes()
+	slices.SortStableFunc(c.Changes, func(a, b *Change) int { return a.Subject().Compare(b.Subject()) })
+	return &c.Report
+}
+
+func (c *comparison) compareFiles() {
+	old, fresh := c.before.Files(), c.now.Files()
+	for len(old) > 0 || len(fresh) > 0 {
+		var was, is *graph.File
+		switch {
+		case len(old) > 0 && len(fresh) > 0 && old[0].Path == fresh[0].Path:
+			was, is, old, fresh = old[0], fresh[0], old[1:], fresh[1:]
+		case len(fresh) == 0 || len(old) > 0 && old[0].Path < fresh[0].Path:
+			was, old = old[0], old[1:]
+		default:
+			is, fresh = fresh[0], fresh[1:]
+		}
+		if was != is && cmp.Or(is, was).IsCode() {
+			c.compareFile(was, is)
+		}
+	}
+}
+
+func (c *comparison) compareFile(was, is *graph.File) {
+	if is != nil && is.Unparsed {
+		c.Unparsed = append(c.Unparsed, is.Path)
+	}
+	edited := was == nil || is == nil || was.Hash != is.Hash
+	if is != nil && (edited || was.Sum != is.Sum) {
+		c.differing = append(c.differing, is)
+	}
+	// Nothing is known of the declarations in a file that was skipped.
+	if edited && (was == nil || was.Skipped == "") && (is == nil || is.Skipped == "") {
+		c.compareDeclarations(was, is)
+	}
+}
+
+// settleFindings keeps the worst finding of each site, and gives each change its own.
+func (c *comparison) settleFindings() {
+	slices.SortFunc(c.Findings, func(a, b *Finding) int {
+		return cmp.Or(
+			strings.Compare(a.File.Path, b.File.Path),
+			cmp.Compare(a.Span().Start, b.Span().Start),
+			cmp.Compare(b.Score, a.Score),
+			strings.Compare(a.Message, b.Message),
+		)
+	})
+	c.Findings = slices.CompactFunc(c.Findings, func(a, b *Finding) bool { return a.File == b.File && a.Span() == b.Span() })
+	for _, f := range c.Findings {
+		if len(f.Cause.Findings) == 0 && slices.Contains(c.dropped, f.Cause) {
+			c.Changes = append(c.Changes, f.Cause)
+		}
+		f.Cause.Findings = append(f.Cause.Findings, f)
+		f.Cause.Score = max(f.Cause.Score, f.Score)
+	}
+}
+
+func (c *comparison) scoreRoutes() {
+	routes := c.now.Routes()
+	if len(routes) == 0 || len(c.Changes) == 0 {
+		return
+	}
+	var changed []graph.Key
+	for _, change := range c.Changes {
+		changed = append(changed, change.After.Key())
+	}
+	scored := make([]bool, len(routes))
+	for _, level := range []struct {
+		score   Score
+		origins []graph.Key
+	}{{Hard, owners(c.Findings, Hard)}, {Medium, owners(c.Findings, Medium)}, {Soft, changed}} {
+		if len(level.origins) == 0 {
+			continue
+		}
+		reach := c.now.Reach(0, level.origins...)
+		for i, route := range routes {
+			if !scored[i] && reach.Hits(route) {
+				scored[i] = true
+				c.Routes = append(c.Routes, Route{route, level.score})
+			}
+		}
+	}
+}
+
+func owners(findings []*Finding, score Score) (keys []graph.Key) {
+	for _, f := range findings {
+		if f.Score == score {
+			keys = append(keys, f.Owner().Key())
+		}
+	}
+	return keys
+}
+
+// BrokenBy returns the routes that run a hard finding of one change.
+func (r *Report) BrokenBy(change *Change) (broken []graph.Route) {
+	origins := owners(change.Findings, Hard)
+	if len(origins) == 0 || len(r.Routes) == 0 {
+		return nil
+	}
+	reach := r.Now.Graph().Reach(0, origins...)
+	for _, route := range r.Routes {
+		if reach.Hits(route.Route) {
+			broken = append(broken, route.Route)
+		}
+	}
+	return broken
+}

@@ -1,0 +1,171 @@
+package impact
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// findMissingNames reports each look-up that fails now and succeeds in the baseline.
+func (c *comparison) findMissingNames() {
+	find := c.Before.Finder()
+	for _, file := range c.differing {
+		for _, miss := range file.Misses {
+			was, found := find(file, miss)
+			if !found {
+				was = c.formerLocal(file, miss)
+			}
+			if found || was.Exists() {
+				c.reportMiss(file, miss, was)
+			}
+		}
+	}
+}
+
+// formerLocal returns the nested function or class that an unbound name used to mean.
+func (c *comparison) formerLocal(file *graph.File, miss graph.Miss) graph.Symbol {
+	f := file.Facts
+	if f.Exprs[miss.Site].Kind == facts.Name {
+		for scope := f.Runner(f.StmtOf(miss.Site)); scope != facts.Module; scope = f.Encloser(scope) {
+			if was := c.before.Symbol(file.Keys[scope].Child(f.Name(f.NameOf(miss.Site)))); was.Exists() {
+				return was
+			}
+		}
+	}
+	return graph.Symbol{}
+}
+
+func (c *comparison) reportMiss(file *graph.File, miss graph.Miss, was graph.Symbol) {
+	f := file.Facts
+	name, score := f.Name(f.NameOf(miss.Site)), Hard
+	if was.Exists() {
+		if holder := c.now.File(was.Source.Path); holder != nil && holder.Skipped != "" || !miss.Proven && callsInherited(was) {
+			return
+		}
+	}
+	if !miss.Proven {
+		score = Medium
+	}
+	cause := c.causeOfMiss(file, miss, was, name)
+	if cause == nil {
+		return
+	}
+	code, message := c.describeMiss(file, miss, cause, name)
+	if !miss.Proven {
+		message += "; it fails unless code outside the workspace supplies it"
+	}
+	report := func(site facts.ExprID) {
+		c.Findings = append(c.Findings, &Finding{file, site, score, code, message, cause})
+	}
+	report(miss.Site)
+
+	site := &f.Exprs[miss.Site]
+	// The first part of a dotted import may well be there still.
+	if site.Kind != facts.ImportOf || f.Imports[site.A].Head && strings.Contains(name, ".") {
+		return
+	}
+	for id := range f.Exprs {
+		if x := &f.Exprs[id]; x.Kind == facts.Name && f.Defs[x.Def()].Kind == facts.Imported && f.Defs[x.Def()].Value == miss.Site {
+			report(facts.ExprID(id))
+		}
+	}
+}
+
+// callsInherited reports whether a method shows, by calling it, that a base has one of its name.
+func callsInherited(method graph.Symbol) bool {
+	f, d := method.Source.Facts, method.Decl()
+	first, _ := f.ExprsOf(d.Stmt)
+	_, end := f.ExprsOf(f.Stmts[d.Stmt].After - 1)
+	return d.Kind == facts.Method && slices.ContainsFunc(f.Exprs[first:end], func(x facts.Expr) bool {
+		return x.Kind == facts.Member && facts.NameID(x.A) == d.Name && f.Exprs[x.B].Kind == facts.Call
+	})
+}
+
+// causeOfMiss returns the change that took a name away.
+func (c *comparison) causeOfMiss(file *graph.File, miss graph.Miss, was graph.Symbol, name string) *Change {
+	if was.Exists() {
+		if change := c.changeAround(was); change != nil && change.gone() {
+			return change
+		}
+	}
+	// The declaration is still there, so the way to it was cut.
+	holder := c.holder(file, miss)
+	if holder.Exists() && holder.Index != facts.Module {
+		return cmp.Or(c.byKey[holder.Key()], c.first(func(change *Change) bool { return change.Kind == Header && change.Score == Hard }), c.anyCause(holder))
+	}
+	var elsewhere *Change
+	for _, dropped := range c.dropped {
+		if dropped.name == name && dropped.At == holder {
+			return dropped
+		} else if dropped.name == name {
+			elsewhere = cmp.Or(elsewhere, dropped)
+		}
+	}
+	return cmp.Or(elsewhere, c.anyCause(holder))
+}
+
+// holder returns the module or class in which a name was looked for, if it exists.
+func (c *comparison) holder(file *graph.File, miss graph.Miss) graph.Symbol {
+	owner := miss.Owner
+	if i := slices.IndexFunc(file.Edges, func(e graph.Edge) bool { return e.Site == miss.Site && e.Kind == graph.Imports }); i >= 0 {
+		owner = file.Edges[i].To
+	}
+	return c.now.Symbol(owner)
+}
+
+func (c *comparison) first(match func(*Change) bool) *Change {
+	if i := slices.IndexFunc(c.Changes, match); i >= 0 {
+		return c.Changes[i]
+	}
+	return nil
+}
+
+// anyCause returns the likeliest change to have altered what a name near a symbol means.
+func (c *comparison) anyCause(near graph.Symbol) *Change {
+	var path string
+	if near.Exists() {
+		path = near.Source.Path
+	}
+	return cmp.Or(
+		c.byKey[graph.ModuleKey(path)],
+		c.first(func(change *Change) bool { return change.Subject().Source.Path == path }),
+		c.first(func(change *Change) bool { return change.Subject().Index == facts.Module }),
+		c.first(func(*Change) bool { return true }),
+	)
+}
+
+func (c *comparison) describeMiss(file *graph.File, miss graph.Miss, cause *Change, name string) (code, message string) {
+	holder := c.holder(file, miss)
+	if !cause.gone() || cause.name != "" {
+		switch {
+		case !holder.Exists():
+			return "missing-module", fmt.Sprintf("%s can no longer be imported", name)
+		case holder.Index != facts.Module:
+			return "missing-member", fmt.Sprintf("%s no longer inherits %s", holder.Name(), name)
+		case holder.Source == file.Source:
+			return "missing-name", fmt.Sprintf("%s is no longer imported", name)
+		}
+		return "missing-name", fmt.Sprintf("%s is no longer exported by %s", name, holder.Source.Path)
+	}
+
+	was := cause.Before
+	code, subject := "missing-name", was.QualifiedName()
+	if role, ok := c.before.Role(was.Key()); ok && role.Kind == graph.Column {
+		code, subject = "missing-column", "column "+subject
+	} else if was.Parent().Decl().Kind == facts.Class && was.Index != facts.Module {
+		code = "missing-member"
+	}
+	switch {
+	case was.Index == facts.Module:
+		return "missing-module", fmt.Sprintf("%s was removed", subject)
+	case cause.Kind == Renamed:
+		return code, fmt.Sprintf("%s is now called %s", subject, cause.After.Name())
+	case code == "missing-name":
+		return code, fmt.Sprintf("%s was removed from %s", subject, was.Source.Path)
+	}
+	return code, fmt.Sprintf("%s was removed", subject)
+}

@@ -1,0 +1,107 @@
+package ops
+
+import (
+	"context"
+	"slices"
+
+	"github.com/faultline/faultline/impact"
+)
+
+// CheckRequest asks what the pending change breaks.
+type CheckRequest struct {
+	Base string `json:"base"` // empty for the configured one
+}
+
+// CheckResult is the pending change, and what it breaks.
+type CheckResult struct {
+	Changes  []Change      `json:"changes"`
+	Findings []Finding     `json:"findings"`
+	Routes   []ScoredRoute `json:"routes"`
+	Base     string        `json:"base"`
+	Unparsed []string      `json:"unparsed"`
+	Skipped  []Skipped     `json:"skipped"`
+	// Unresolved counts the calls that bear the name of a declaration with a
+	// hard change, and whose target is not known. They could not be checked.
+	Unresolved int `json:"unresolved"`
+}
+
+// Change is a declaration that differs from the baseline. One that is gone is
+// placed where it was in the baseline.
+type Change struct {
+	Declaration
+	Kind  impact.ChangeKind `json:"kind"`
+	Score impact.Score      `json:"score"`
+}
+
+// Finding is a site that fails, or may. Its cause is the id of a change.
+type Finding struct {
+	File    string       `json:"file"`
+	Line    int          `json:"line"`
+	Column  int          `json:"column"` // from 1, in UTF-16 code units
+	Score   impact.Score `json:"score"`
+	Code    string       `json:"code"`
+	Message string       `json:"message"`
+	Cause   string       `json:"cause"`
+}
+
+// ScoredRoute is a route that runs a finding or a change.
+type ScoredRoute struct {
+	Method string       `json:"method"`
+	Path   string       `json:"path"`
+	Score  impact.Score `json:"score"`
+}
+
+// Clean reports whether nothing is proven to fail, and everything could be parsed.
+func (r *CheckResult) Clean() bool {
+	return len(r.Unparsed) == 0 && !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Score == impact.Hard })
+}
+
+// Report compares the present with the baseline of a ref, which may be empty.
+func (s *Service) Report(ctx context.Context, base string) (*impact.Report, error) {
+	before, now, err := s.Workspace.Compare(ctx, base)
+	if err != nil {
+		return nil, err
+	}
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.last == nil || s.last.Before != before || s.last.Now != now {
+		s.last = impact.Compare(before, now)
+	}
+	return s.last, nil
+}
+
+// Check says what the pending change breaks.
+func (s *Service) Check(ctx context.Context, request CheckRequest) (*CheckResult, error) {
+	report, err := s.Report(ctx, request.Base)
+	if err != nil {
+		return nil, err
+	}
+	return Summarise(report), nil
+}
+
+// Summarise returns the result of Check for a report.
+func Summarise(report *impact.Report) *CheckResult {
+	g := report.Now.Graph()
+	result := &CheckResult{
+		Changes: []Change{}, Findings: []Finding{}, Routes: []ScoredRoute{},
+		Base: report.Before.Name(), Unparsed: append([]string{}, report.Unparsed...), Skipped: SkippedIn(g),
+	}
+	counted := map[string]bool{}
+	for _, c := range report.Changes {
+		declaration := Declare(c.Subject())
+		declaration.ID = c.ID
+		result.Changes = append(result.Changes, Change{declaration, c.Kind, c.Score})
+		if c.Score == impact.Hard && c.Before.Exists() && !counted[c.Before.Name()] {
+			counted[c.Before.Name()] = true
+			result.Unresolved += UnknownUses(g, c.Before).Unresolved
+		}
+	}
+	for _, f := range report.Findings {
+		column := f.File.Facts.Layout.Column(f.Span().Start) + 1
+		result.Findings = append(result.Findings, Finding{f.File.Path, f.Line(), column, f.Score, f.Code, f.Message, f.Cause.ID})
+	}
+	for _, r := range report.Routes {
+		result.Routes = append(result.Routes, ScoredRoute{r.Method, r.Path, r.Score})
+	}
+	return result
+}

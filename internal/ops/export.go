@@ -1,0 +1,52 @@
+package ops
+
+import (
+	"context"
+	"slices"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// CallSite is one call, with what is known of its target.
+type CallSite struct {
+	File   string       `json:"file"`
+	Line   int          `json:"line"`
+	Name   string       `json:"name"`
+	Status string       `json:"status"` // resolved, external or unresolved
+	Target *Declaration `json:"target"`
+}
+
+// ExportCalls visits every call, by file and in order of evaluation.
+func (s *Service) ExportCalls(ctx context.Context, visit func(CallSite) error) error {
+	snapshot, err := s.Workspace.Snapshot(ctx)
+	if err != nil {
+		return err
+	}
+	g := snapshot.Graph()
+	for _, file := range g.Files() {
+		targets := map[facts.ExprID]graph.Key{}
+		for _, e := range slices.Backward(file.Edges) {
+			if e.Kind == graph.Calls && e.Flags&graph.Implicit == 0 {
+				targets[e.Site] = e.To
+			}
+		}
+		f := file.Facts
+		for i := range f.Exprs {
+			if f.Exprs[i].Kind != facts.Call {
+				continue
+			}
+			id := facts.ExprID(i)
+			site := CallSite{File: file.Path, Line: file.Line(id), Name: f.Name(f.NameOf(id)), Status: "external"}
+			if target := g.Symbol(targets[id]); target.Exists() {
+				site.Status, site.Target = "resolved", new(Declare(target))
+			} else if _, unresolved := slices.BinarySearch(file.Unresolved, id); unresolved {
+				site.Status = "unresolved"
+			}
+			if err := visit(site); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,119 @@
+package ops
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// ImpactRequest asks what depends on a symbol. A bound of zero is none.
+type ImpactRequest struct {
+	Subject
+	Depth int `json:"depth"`
+	Limit int `json:"limit"` // on the length of each list
+}
+
+// ImpactResult is all that a change to a symbol would reach.
+type ImpactResult struct {
+	Target    string         `json:"target"`
+	File      string         `json:"file"`
+	Line      int            `json:"line"`
+	Functions []Reached      `json:"functions"` // all declarations but tests, nearest first
+	Routes    []ReachedRoute `json:"routes"`
+	Tests     []Reached      `json:"tests"`
+	Unknown
+	Skipped []Skipped `json:"skipped"`
+	// Omitted counts what the depth and the limit left out of each list.
+	Omitted struct {
+		Functions int `json:"functions"`
+		Routes    int `json:"routes"`
+		Tests     int `json:"tests"`
+	} `json:"omitted"`
+}
+
+// Reached is a declaration that is some edges away from the subject.
+type Reached struct {
+	Declaration
+	Depth int `json:"depth"`
+}
+
+// ReachedRoute is a route with a shortest chain from what it runs down to the subject.
+type ReachedRoute struct {
+	HandledRoute
+	Via []string `json:"via"`
+}
+
+// Unknown counts the uses that a symbol may have beyond the graph.
+type Unknown struct {
+	Unresolved int `json:"unresolved"` // calls of its name whose target is not known
+	Mentions   int `json:"template_mentions"`
+}
+
+// UnknownUses returns what is not known about the uses of a symbol.
+func UnknownUses(g *graph.Graph, s graph.Symbol) Unknown {
+	return Unknown{g.Unresolved(s.Name()), g.Mentions(s.Name())}
+}
+
+// Impact says what depends on a symbol, up to routes and tests.
+func (s *Service) Impact(ctx context.Context, request ImpactRequest) (*ImpactResult, error) {
+	if request.Depth < 0 || request.Limit < 0 {
+		return nil, errors.New("depth and limit cannot be negative")
+	}
+	snapshot, err := s.Workspace.Snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	g := snapshot.Graph()
+	target, err := s.Resolve(g, request.Subject)
+	if err != nil {
+		return nil, err
+	}
+	symbol := target.Symbol
+	result := &ImpactResult{Target: symbol.ID(), File: symbol.Source.Path, Line: symbol.Line(), Unknown: UnknownUses(g, symbol), Skipped: SkippedIn(g)}
+	reach := g.Reach(0, origins(symbol)...)
+	var functions, tests []Reached
+	for _, r := range reach.Symbols() {
+		if r.IsTest() {
+			tests = append(tests, Reached{Declare(r.Symbol), r.Depth})
+		} else {
+			functions = append(functions, Reached{Declare(r.Symbol), r.Depth})
+		}
+	}
+	var routes []ReachedRoute
+	for _, route := range g.Routes() {
+		if chain := reach.Chain(route); chain != nil {
+			reached := ReachedRoute{HandledRoute: HandledRoute{route.Method, route.Path, Declare(g.Symbol(route.Handler))}}
+			for _, link := range chain {
+				reached.Via = append(reached.Via, link.ID())
+			}
+			routes = append(routes, reached)
+		}
+	}
+	depth := func(r Reached) int { return r.Depth }
+	result.Functions, result.Omitted.Functions = bounded(functions, request, depth)
+	result.Tests, result.Omitted.Tests = bounded(tests, request, depth)
+	result.Routes, result.Omitted.Routes = bounded(routes, request, func(r ReachedRoute) int { return len(r.Via) - 1 })
+	return result, nil
+}
+
+// origins returns a symbol, and for a module or class all that it declares.
+func origins(s graph.Symbol) []graph.Key {
+	keys, inside := []graph.Key{s.Key()}, map[facts.DeclID]bool{s.Index: !s.Decl().Kind.Callable()}
+	for id := s.Index + 1; int(id) < len(s.Source.Keys); id++ {
+		if d := s.Source.Symbol(id).Decl(); inside[d.Parent] {
+			keys, inside[id] = append(keys, s.Source.Keys[id]), !d.Kind.Callable()
+		}
+	}
+	return keys
+}
+
+func bounded[T any](all []T, request ImpactRequest, depth func(T) int) (kept []T, omitted int) {
+	kept = slices.DeleteFunc(append([]T{}, all...), func(item T) bool { return request.Depth > 0 && depth(item) > request.Depth })
+	if request.Limit > 0 {
+		kept = kept[:min(request.Limit, len(kept))]
+	}
+	return kept, len(all) - len(kept)
+}

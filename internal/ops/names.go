@@ -1,0 +1,125 @@
+package ops
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// findName finds the declaration whose dotted name, with that of its module, ends in name.
+func findName(files []*graph.File, name string) (graph.Symbol, error) {
+	last, _, _ := strings.Cut(name[strings.LastIndexByte(name, '.')+1:], "#")
+	var matches []graph.Symbol
+	eachSymbol(files, func(s graph.Symbol) {
+		if s.Name() == last && strings.HasSuffix("."+dottedName(s), "."+name) {
+			matches = append(matches, s)
+		}
+	})
+	// In one file, the whole name is an id.
+	if i := slices.IndexFunc(matches, func(s graph.Symbol) bool { return s.QualifiedName() == name }); i >= 0 && len(files) == 1 {
+		return matches[i], nil
+	}
+	switch len(matches) {
+	case 1:
+		return matches[0], nil
+	case 0:
+		var near suggestions
+		eachSymbol(files, func(s graph.Symbol) {
+			if s.Name() == last {
+				near.add(0, s.ID())
+			} else {
+				near.consider(last, s.Name(), s.ID)
+			}
+		})
+		return graph.Symbol{}, near.notFound("symbol " + name)
+	}
+	var ids []string
+	for _, s := range matches {
+		ids = append(ids, s.ID())
+	}
+	return graph.Symbol{}, ambiguous(name, ids)
+}
+
+func eachSymbol(files []*graph.File, visit func(graph.Symbol)) {
+	for _, file := range files {
+		for id := 1; id < len(file.Keys); id++ {
+			visit(file.Symbol(facts.DeclID(id)))
+		}
+	}
+}
+
+func dottedName(s graph.Symbol) string {
+	module := strings.TrimSuffix(strings.TrimSuffix(s.Source.Path, path.Ext(s.Source.Path)), "/__init__")
+	return strings.ReplaceAll(module, "/", ".") + "." + s.QualifiedName()
+}
+
+const (
+	maxCandidates  = 20
+	maxSuggestions = 5
+)
+
+func ambiguous(name string, candidates []string) error {
+	list := strings.Join(candidates[:min(len(candidates), maxCandidates)], "\n  ")
+	if more := len(candidates) - maxCandidates; more > 0 {
+		list += fmt.Sprintf("\n  and %d more", more)
+	}
+	return fmt.Errorf("%s is ambiguous. Name one of:\n  %s", name, list)
+}
+
+// suggestions collects the names that are near a mistyped one.
+type suggestions []suggestion
+
+type suggestion struct {
+	distance int
+	text     string
+}
+
+func (s *suggestions) add(distance int, text string) { *s = append(*s, suggestion{distance, text}) }
+
+func (s *suggestions) consider(typed, name string, text func() string) {
+	typed, name = strings.ToLower(typed), strings.ToLower(name)
+	limit := 1 + len(typed)/4
+	if len(typed) > 3 && strings.Contains(name, typed) {
+		s.add(min(len(name)-len(typed), limit+1), text())
+	} else if max(len(name)-len(typed), len(typed)-len(name)) <= limit {
+		if distance := editDistance(typed, name); distance <= limit {
+			s.add(distance, text())
+		}
+	}
+}
+
+func (s suggestions) notFound(what string) error {
+	if len(s) == 0 {
+		return fmt.Errorf("there is no %s", what)
+	}
+	slices.SortStableFunc(s, func(a, b suggestion) int { return cmp.Compare(a.distance, b.distance) })
+	var list strings.Builder
+	for _, near := range s[:min(len(s), maxSuggestions)] {
+		list.WriteString("\n  " + near.text)
+	}
+	return fmt.Errorf("there is no %s. Did you mean:%s", what, list.String())
+}
+
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0] = i + 1
+		for j := range len(b) {
+			substitution := diagonal
+			if a[i] != b[j] {
+				substitution++
+			}
+			diagonal, row[j+1] = row[j+1], min(substitution, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}

@@ -1,0 +1,54 @@
+// Package ops has each operation that a user can ask for, once, with its request
+// and its result. The command line and the protocols are thin faces of it.
+//
+// Invariant: an operation brings the index up to date, and then sees one
+// snapshot. The JSON of a result is a contract, and its lists are never null.
+package ops
+
+import (
+	"sync"
+
+	"github.com/faultline/faultline/impact"
+	"github.com/faultline/faultline/index"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// Service answers for one workspace. It is safe for concurrent use.
+type Service struct {
+	Workspace *index.Workspace
+
+	mu   sync.Mutex
+	last *impact.Report // many requests follow each edit, and need the same one
+}
+
+// Declaration is a symbol with the place of its name.
+type Declaration struct {
+	ID   string `json:"id"`
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// Declare returns the Declaration of a symbol.
+func Declare(s graph.Symbol) Declaration {
+	if !s.Exists() {
+		return Declaration{}
+	}
+	return Declaration{s.ID(), s.Source.Path, s.Line()}
+}
+
+// Skipped is a file that was not analysed.
+type Skipped struct {
+	File   string `json:"file"`
+	Reason string `json:"reason"`
+}
+
+// SkippedIn returns the source files that could not be analysed.
+func SkippedIn(g *graph.Graph) []Skipped {
+	skipped := []Skipped{}
+	for _, file := range g.Files() {
+		if file.Skipped != "" && file.IsCode() {
+			skipped = append(skipped, Skipped{file.Path, file.Skipped})
+		}
+	}
+	return skipped
+}

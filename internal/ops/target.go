@@ -1,0 +1,174 @@
+package ops
+
+import (
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// Subject is what a request is about: a target as users write it, or a cursor.
+type Subject struct {
+	// Target is a symbol id, a bare or dotted name, a path, path:line, or a route.
+	Target string  `json:"target"`
+	Cursor *Cursor `json:"-"`
+}
+
+// Given reports whether there is a subject at all.
+func (s Subject) Given() bool { return s.Target != "" || s.Cursor != nil }
+
+// Cursor is a place in a file. Line counts from 1, and Column from 0 in UTF-16 code units.
+type Cursor struct {
+	File         string
+	Line, Column int
+}
+
+// Target is a subject that was found.
+type Target struct {
+	Symbol graph.Symbol // of a route, its handler
+	Route  *graph.Route // if one was named
+	// File and Line are set if the subject was a place.
+	File *graph.File
+	Line int
+}
+
+var (
+	routePattern = regexp.MustCompile(`^([A-Za-z]+)\s+((?:/|\{\?\}).*)$`)
+	placePattern = regexp.MustCompile(`^(.+?):(\d+)(?::\d+)?$`)
+)
+
+// Resolve finds a subject in a graph of this workspace.
+func (s *Service) Resolve(g *graph.Graph, subject Subject) (Target, error) {
+	if c := subject.Cursor; c != nil {
+		file, err := s.file(g, c.File)
+		if err != nil {
+			return Target{}, err
+		}
+		offset := file.Facts.Layout.Offset(c.Line, c.Column)
+		symbol, _ := SymbolAt(g, file, offset)
+		if !symbol.Exists() {
+			symbol = file.Symbol(file.Facts.DeclAt(file.Facts.Layout.LineSpan(c.Line)))
+		}
+		return Target{Symbol: symbol, File: file, Line: c.Line}, nil
+	}
+
+	text := strings.TrimSpace(subject.Target)
+	if text == "" {
+		return Target{}, errors.New("name a symbol, a path:line or a route")
+	}
+	if m := routePattern.FindStringSubmatch(text); m != nil {
+		return findRoute(g, strings.ToUpper(m[1]), m[2])
+	}
+	if m := placePattern.FindStringSubmatch(text); m != nil {
+		return s.findLine(g, m[1], m[2])
+	}
+	within := g.Files()
+	if p, name, isID := strings.Cut(text, "::"); isID {
+		file, err := s.file(g, p)
+		if err != nil {
+			return Target{}, err
+		}
+		within, text = []*graph.File{file}, name
+	} else if file, err := s.file(g, text); err == nil {
+		return Target{Symbol: file.Symbol(facts.Module)}, nil
+	} else if strings.ContainsAny(text, `/\`) {
+		return Target{}, err
+	}
+	symbol, err := findName(within, norm.NFKC.String(text))
+	return Target{Symbol: symbol}, err
+}
+
+// SymbolAt returns what the name at an offset declares or stands for, and where that name is.
+func SymbolAt(g *graph.Graph, file *graph.File, offset uint32) (graph.Symbol, facts.Span) {
+	f := file.Facts
+	for id := facts.DeclID(1); int(id) < len(f.Decls); id++ {
+		if span := f.NameSpan(id); span.Contains(offset) {
+			return file.Symbol(id), span
+		}
+	}
+	var found graph.Symbol
+	var where facts.Span
+	for _, e := range file.Edges {
+		if e.Site == 0 || e.Flags&graph.Implicit != 0 || !f.SpanOf(e.Site).Contains(offset) {
+			continue
+		}
+		// An import names its module first, and then the member.
+		if !found.Exists() || found.Index == facts.Module {
+			found, where = g.Symbol(e.To), f.SpanOf(e.Site)
+		}
+	}
+	return found, where
+}
+
+// file finds a file by a path as people type it.
+func (s *Service) file(g *graph.Graph, typed string) (*graph.File, error) {
+	p := typed
+	if relative, err := filepath.Rel(s.Workspace.Root(), p); err == nil && filepath.IsAbs(p) {
+		p = relative
+	}
+	p = path.Clean(filepath.ToSlash(p))
+	file := g.File(p)
+	if file == nil {
+		// A path may leave out its first folders, or spell an accent in the other way.
+		var matches []string
+		p = norm.NFC.String(p)
+		for _, f := range g.Files() {
+			if strings.HasSuffix("/"+norm.NFC.String(f.Path), "/"+p) {
+				file, matches = f, append(matches, f.Path)
+			}
+		}
+		if len(matches) > 1 {
+			return nil, ambiguous(typed, matches)
+		}
+	}
+	switch {
+	case file == nil || !file.IsCode():
+		return nil, fmt.Errorf("%s is not a source file in the index of %s", typed, s.Workspace.Root())
+	case file.Skipped != "":
+		return nil, fmt.Errorf("%s was skipped: %s", file.Path, file.Skipped)
+	}
+	return file, nil
+}
+
+func (s *Service) findLine(g *graph.Graph, p, number string) (Target, error) {
+	file, err := s.file(g, p)
+	if err != nil {
+		return Target{}, err
+	}
+	layout := &file.Facts.Layout
+	line, err := strconv.Atoi(number)
+	if last := layout.Line(max(layout.Size, 1) - 1); err != nil || line < 1 || line > last {
+		return Target{}, fmt.Errorf("%s has no line %s: its last is %d", file.Path, number, last)
+	}
+	return Target{Symbol: file.Symbol(file.Facts.DeclAt(layout.LineSpan(line))), File: file, Line: line}, nil
+}
+
+var pathParameter = regexp.MustCompile(`\{[^{}]*\}`)
+
+func findRoute(g *graph.Graph, method, p string) (Target, error) {
+	routes := g.Routes()
+	unnamed := func(p string) string { return strings.TrimSuffix(pathParameter.ReplaceAllString(p, "{}"), "/") }
+	for _, same := range []func(string) bool{
+		func(other string) bool { return other == p },
+		func(other string) bool { return unnamed(other) == unnamed(p) },
+	} {
+		for i, route := range routes {
+			if (route.Method == method || route.Method == "ANY") && same(route.Path) {
+				return Target{Symbol: g.Symbol(route.Handler), Route: &routes[i]}, nil
+			}
+		}
+	}
+	var near suggestions
+	for _, route := range routes {
+		near.consider(method+" "+p, route.String(), route.String)
+	}
+	return Target{}, near.notFound("route " + method + " " + p)
+}
