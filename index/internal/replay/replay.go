@@ -158,8 +158,12 @@ func (m *machine) execute(fr *frame, first, end facts.ExprID, handed bool) {
 	f := fr.source.Facts
 	for id := first; id < end; id++ {
 		switch x := &f.Exprs[id]; {
-		case x.Kind == facts.Call && (m.marked(fr.source, id, id+1) || handed && m.involvesRouter(fr, x)):
-			m.eval(fr, id)
+		case x.Kind == facts.Call:
+			// A decorator can also be applied by calling it.
+			_, calleeRan := fr.values[x.Operand()].(Native)
+			if calleeRan || m.marked(fr.source, id, id+1) || handed && m.involvesRouter(fr, x) {
+				m.eval(fr, id)
+			}
 		case x.Kind == facts.Assign && fr.self != nil && f.Exprs[x.A].Kind == facts.Member:
 			if place := &f.Exprs[x.A]; f.Exprs[place.B].Kind == facts.Name {
 				if object, ok := m.eval(fr, place.Operand()).(*Object); ok {
