@@ -143,10 +143,11 @@ func (e *Evaluator) parameter(function graph.Symbol, index int) *Value {
 
 // withSelf gives the class to an annotation that only says "the receiver's".
 func (e *Evaluator) withSelf(function graph.Symbol, v *Value) *Value {
-	if v.Has(Self) && !v.Symbol.Exists() && function.Decl().Kind == facts.Method {
-		return New(Value{Kind: v.Kind, Traits: v.Traits, Symbol: function.Parent()})
+	if !v.Has(generic) || function.Decl().Kind != facts.Method {
+		return v
 	}
-	return v
+	b := bindings{receiver: New(Value{Kind: Instance, Traits: Self, Symbol: function.Parent()}), partial: true}
+	return b.apply(v)
 }
 
 // params returns the tuple of what a function's parameters hold.

@@ -7,6 +7,9 @@ import (
 	"github.com/faultline/faultline/internal/graph"
 )
 
+// SelfType is the annotation for whatever a method's receiver is.
+var SelfType = New(Value{Kind: TypeVar, Traits: Self})
+
 // Annotation returns what the values under an annotation are.
 func (e *Evaluator) Annotation(source *graph.Source, id facts.ExprID) *Value {
 	return e.AsType(e.Eval(source, id))
@@ -103,6 +106,7 @@ type bindings struct {
 	// function is the one whose arguments are being bound. The parameters of
 	// others stay open: they belong to the closures that it returns.
 	function graph.Symbol
+	partial bool // all unbound variables stay open
 }
 
 func (b *bindings) bind(variable, value *Value) {
@@ -116,10 +120,10 @@ func (b *bindings) apply(v *Value) *Value {
 	switch {
 	case !v.Has(generic):
 		return v
-	case v.Kind == TypeVar:
+	case v.Kind == TypeVar && !v.Has(Self):
 		if i := slices.IndexFunc(b.vars, v.sameClass); i >= 0 && i < len(b.values) && b.values[i] != nil {
 			return b.values[i]
-		} else if v.Symbol.Exists() && v.Symbol != b.function {
+		} else if b.partial || v.Symbol.Exists() && v.Symbol != b.function {
 			return v
 		}
 		return v.Of
@@ -141,7 +145,7 @@ func (b *bindings) apply(v *Value) *Value {
 		return UnionOf(applied.Args...)
 	case v.Kind == Type && v.Of.Is(TypeVar):
 		return ClassOf(applied.Of)
-	case v.Has(Self) && !v.Symbol.Exists():
+	case v == SelfType:
 		return nil
 	}
 	applied.Traits &^= Self

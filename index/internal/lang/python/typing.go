@@ -38,7 +38,7 @@ func typingForm(e *link.Evaluator, form *link.Value, subscripts []*link.Value) (
 	case "union":
 		return link.UnionOf(e.AsTypes(subscripts)...), true
 	case "self":
-		return link.New(link.Value{Kind: link.Instance, Traits: link.Self}), true
+		return link.SelfType, true
 	case "type":
 		return link.ClassOf(arg(0)), len(subscripts) > 0
 	case "tuple":
