@@ -55,8 +55,10 @@ func (c *comparison) reportMiss(file *graph.File, miss graph.Miss, was graph.Sym
 		return
 	}
 	code, message := c.describeMiss(file, miss, cause, name)
-	if !miss.Proven {
-		message += "; it fails unless code outside the workspace supplies it"
+	if !miss.Proven && f.Exprs[miss.Site].Kind == facts.Keyword {
+		message += "; this argument may be ignored or refused"
+	} else if !miss.Proven {
+		message += "; this fails unless code outside the workspace supplies it"
 	}
 	report := func(site facts.ExprID) {
 		c.Findings = append(c.Findings, &Finding{file, site, score, code, message, cause})

@@ -106,7 +106,7 @@ type bindings struct {
 	// function is the one whose arguments are being bound. The parameters of
 	// others stay open: they belong to the closures that it returns.
 	function graph.Symbol
-	partial bool // all unbound variables stay open
+	partial  bool // all unbound variables stay open
 }
 
 func (b *bindings) bind(variable, value *Value) {
