@@ -1,0 +1,69 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/faultline/faultline/internal/ops"
+)
+
+func sliceCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "slice [TARGET]",
+		Short: "Print the few lines needed to understand or fix something",
+		Long: `Print the few lines needed to understand or fix something, as a block of Markdown.
+A path:line that has a finding gives what is needed to fix it. With no TARGET, the
+subject is the pending change.
+
+` + targetHelp,
+		Example: `  faultline slice
+  faultline slice app/orders.py:42
+  faultline slice 'POST /orders' --budget 4000
+  faultline slice app/models.py --mode skeleton`,
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) > 1 {
+				return errors.New("slice takes at most one TARGET.\n" + targetHelp)
+			}
+			return nil
+		},
+	}
+	var request ops.SliceRequest
+	cmd.Flags().StringVar(&request.Mode, "mode", "", "the `mode`: auto (the default) follows the data, full keeps whole functions, skeleton signatures and documentation")
+	cmd.Flags().IntVar(&request.Budget, "budget", 0, "print at most this many `tokens` (default: 400 for a finding, else 2000)")
+	cmd.Flags().StringVar(&request.Base, "base", "", "compare with this `ref` (default: as for check)")
+	return reporting(cmd, func(ctx context.Context, s *ops.Service, args []string) (*ops.SliceResult, error) {
+		if len(args) == 1 {
+			request.Target = args[0]
+		}
+		result, err := s.Slice(ctx, request)
+		return result, explainNoBaseline(err, s)
+	}, func(p *printer, r *ops.SliceResult) {
+		if !isTerminal(cmd.OutOrStdout()) {
+			fmt.Fprint(p.out, r.Text) // exactly, for an agent to quote in an edit
+			return
+		}
+		showSlice(p, r)
+	})
+}
+
+// showSlice writes a slice for a terminal, with all but the code dimmed.
+func showSlice(p *printer, r *ops.SliceResult) {
+	for line := range strings.Lines(r.Text) {
+		line = strings.TrimSuffix(line, "\n")
+		switch number, code, isCode := strings.Cut(line, "\t"); {
+		case isCode:
+			p.line(cell{dim, fmt.Sprintf("%5s  ", number)}, cell{plain, strings.ReplaceAll(code, "\t", "    ")})
+		case strings.HasPrefix(line, "[") || strings.HasPrefix(line, "```"):
+			p.line(cell{dim, line})
+		default:
+			p.line(cell{bold, line})
+		}
+	}
+	if len(r.Files) > 0 {
+		p.linef(dim, "%s, out of %d in %s.", count(r.Tokens, "token"), r.WholeTokens, count(len(r.Files), "file"))
+	}
+}

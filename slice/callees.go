@@ -1,0 +1,116 @@
+package slice
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// proposeCallees proposes what a function passes its data to, or takes its
+// result from. Those that they call in turn are far hops.
+func (c *cutter) proposeCallees(function graph.Symbol, r rank, hops int) {
+	if hops == 0 || !function.Decl().Kind.Callable() {
+		return
+	}
+	given, f := flowOfParameters(function), function.Source.Facts
+	for _, use := range c.graph.UsesBy(function.Key()) {
+		callee, s := c.graph.Symbol(use.To), statementOf(function.Source, use.Site)
+		if use.Kind != graph.Calls || !callee.Exists() || callee == function || s.stmt().Kind == facts.Declare {
+			continue
+		}
+		if !given.reaches(operands(f, use.Site)) && !flowOfResult(s).leaves() {
+			continue
+		}
+		switch kind := callee.Decl().Kind; {
+		case kind == facts.Class:
+			c.proposeType(callee, max(r, details))
+		case kind.Callable() && c.first(callee, aCallee):
+			c.proposeCallee(callee, "called by "+function.QualifiedName(), r, hops)
+		}
+	}
+}
+
+func (c *cutter) proposeCallee(callee graph.Symbol, reason string, r rank, hops int) {
+	c.propose(piece{
+		rank: r, role: aCallee, of: callee,
+		cut: func(e *excerpt) {
+			e.signature(callee)
+			if n := c.overriders(callee); n > 0 {
+				e.explain(callee, fmt.Sprintf("%s; %s may run in its place", reason, count(n, "override")))
+			} else {
+				e.explain(callee, reason)
+			}
+		},
+		then: func() {
+			c.proposeWork(callee, r)
+			c.proposeCallees(callee, farHops, hops-1)
+		},
+	})
+}
+
+// proposeWork proposes what a function does with what it is given, and what it gives back.
+func (c *cutter) proposeWork(function graph.Symbol, r rank) {
+	if c.mode == Skeleton {
+		c.propose(piece{rank: r, role: someContext, cut: func(e *excerpt) { e.documentation(function) }})
+		return
+	}
+	c.follow(r, append(flowOfParameters(function).steps(), exits(function)...))
+}
+
+func (c *cutter) overriders(method graph.Symbol) (n int) {
+	if method.Decl().Kind != facts.Method {
+		return 0
+	}
+	for _, use := range c.graph.Uses(method.Key()) {
+		if use.Kind == graph.Overrides {
+			n++
+		}
+	}
+	return n
+}
+
+// proposeType proposes the fields of a class, and then those of its bases.
+func (c *cutter) proposeType(class graph.Symbol, r rank) {
+	if !c.first(class, aType) {
+		return
+	}
+	var fields []run
+	for _, m := range members(class) {
+		if m.Parent() == class && m.Decl().Kind == facts.Field {
+			fields = append(fields, declaring(m).abridged()...)
+		}
+	}
+	c.propose(piece{
+		rank: r, role: aType, of: class,
+		cut: func(e *excerpt) {
+			e.signature(class)
+			e.keep(fields...)
+		},
+		then: func() {
+			for _, base := range c.targets(class, graph.Extends) {
+				c.proposeType(base, min(r+1, farHops))
+			}
+		},
+	})
+}
+
+// proposeTypesIn proposes the classes that the signature of a function names.
+func (c *cutter) proposeTypesIn(function graph.Symbol, r rank) {
+	for _, named := range c.namedInSignature(function) {
+		if named.Decl().Kind == facts.Class {
+			c.proposeType(named, r)
+		}
+	}
+}
+
+func (c *cutter) namedInSignature(s graph.Symbol) (all []graph.Symbol) {
+	for _, use := range c.graph.UsesBy(s.Key()) {
+		named := c.graph.Symbol(use.To)
+		if named.Exists() && use.Site != 0 && statementOf(s.Source, use.Site) == declaring(s) && !slices.Contains(all, named) {
+			all = append(all, named)
+		}
+	}
+	return all
+}

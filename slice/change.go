@@ -1,0 +1,133 @@
+package slice
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/faultline/faultline/impact"
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// OfChange slices the pending change: what changed, what that breaks, and what else uses it.
+func OfChange(ctx context.Context, report *impact.Report, options Options) (*Slice, error) {
+	c := newCutter(ctx, report.Now, options.Mode)
+	c.before = report.Before
+	c.propose(piece{cut: func(e *excerpt) { c.noteReport(e, report) }})
+
+	changes := slices.Clone(report.Changes)
+	slices.SortStableFunc(changes, func(a, b *impact.Change) int {
+		return cmp.Or(
+			cmp.Compare(min(len(b.Findings), 1), min(len(a.Findings), 1)),
+			cmp.Compare(a.Subject().Source.Kind, b.Subject().Source.Kind),
+			cmp.Compare(b.Score, a.Score),
+		)
+	})
+	for i, change := range changes {
+		r := edits
+		switch {
+		case i == 0:
+			r = essential
+		case len(change.Findings) > 0:
+			r = firstBreaks
+		}
+		c.proposeChange(r, change, func() { c.proposeEffects(r, change) })
+	}
+	return c.finish(options, defaultBudget)
+}
+
+func (c *cutter) noteReport(e *excerpt, report *impact.Report) {
+	if len(report.Changes) == 0 {
+		e.note("Nothing has changed since %s.", report.Before.Name())
+	} else {
+		e.note("%s since %s, with %s.", count(len(report.Changes), "change"), report.Before.Name(), count(len(report.Findings), "finding"))
+	}
+	switch unparsed := report.Unparsed; {
+	case len(unparsed) == 1:
+		e.note("%s has a new syntax error.", unparsed[0])
+	case len(unparsed) > 1:
+		e.note("%s and %s have new syntax errors.", unparsed[0], count(len(unparsed)-1, "other file"))
+	}
+	c.noteSkipped(e)
+}
+
+// proposeChange proposes the two signatures of a change, and then its statements.
+func (c *cutter) proposeChange(r rank, change *impact.Change, then func()) {
+	c.propose(piece{
+		rank: r, role: aChange, of: change.Subject(), id: change.ID,
+		cut: func(e *excerpt) {
+			e.notes = append(e.notes, c.history(change)...)
+			if shown := cmp.Or(change.After, change.At); change.After.Exists() || shown.Exists() && shown.Decl().Kind == facts.Class {
+				e.signature(shown)
+			}
+		},
+		then: func() {
+			if then != nil {
+				then()
+			}
+			if !change.After.Exists() {
+				return
+			}
+			c.proposeEdits(change)
+			// The declarations of a module are changes of their own.
+			if change.After.Index != facts.Module {
+				c.keepWhole(change.After, body)
+			}
+		},
+	})
+}
+
+// proposeEffects proposes the findings of a change, and the users that have none.
+func (c *cutter) proposeEffects(r rank, change *impact.Change) {
+	broken := map[graph.Symbol]bool{}
+	for i, f := range byInterest(change.Findings) {
+		broken[f.Owner()] = true
+		if i > 0 {
+			r = otherBreaks
+		}
+		c.propose(piece{
+			rank: r, role: aFinding, of: f.Owner(), line: f.Line(),
+			cut: func(e *excerpt) {
+				c.cutFinding(e, f)
+				e.labels = append(e.labels, label{f.File.Source, f.Line(), fmt.Sprintf("%s: %s", severity(f), f.Message)})
+			},
+			then: func() { c.followFinding(f, 1) },
+		})
+	}
+	if change.Score == impact.Hard && change.Before.Exists() {
+		c.propose(piece{rank: edits, role: someFlow, cut: func(e *excerpt) { c.noteUnknownUsers(e, change.Before) }})
+	}
+	if s := change.After; s.Exists() && s.Index != facts.Module {
+		c.proposeUsers(slices.DeleteFunc(c.usersOf(s), func(uses []graph.Use) bool { return broken[uses[0].User()] }), resultRank(change))
+	}
+}
+
+// byInterest puts one finding of each message before those that break alike.
+// Errors come before warnings, tests last, and a use says more than an import.
+func byInterest(findings []*impact.Finding) []*impact.Finding {
+	imports := func(f *impact.Finding) int {
+		if f.File.Facts.Exprs[f.Site].Kind == facts.ImportOf {
+			return 1
+		}
+		return 0
+	}
+	findings = slices.Clone(findings)
+	slices.SortStableFunc(findings, func(a, b *impact.Finding) int {
+		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.File.Kind, b.File.Kind), cmp.Compare(imports(a), imports(b)))
+	})
+	var firsts, alike []*impact.Finding
+	for _, group := range groupBy(findings, func(f *impact.Finding) string { return f.Message }) {
+		firsts, alike = append(firsts, group[0]), append(alike, group[1:]...)
+	}
+	return append(firsts, alike...)
+}
+
+// resultRank returns the rank of the statements that use the result of what changed.
+func resultRank(change *impact.Change) rank {
+	if change.Kind == impact.Result || change.Kind == impact.Annotation || change.Kind == impact.Redeclared {
+		return firstUsers
+	}
+	return details
+}

@@ -1,0 +1,183 @@
+package slice
+
+import (
+	"slices"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// maxOrigins bounds the work for a name that hundreds of branches assign.
+const maxOrigins = 32
+
+// origins returns the plain definitions behind one that merges or narrows others.
+func origins(f *facts.File, def facts.DefID) (plain []facts.DefID) {
+	for seen, i := []facts.DefID{def}, 0; i < min(len(seen), maxOrigins); i++ {
+		var behind []int32
+		switch d := &f.Defs[seen[i]]; {
+		case seen[i] == 0:
+		case d.Kind == facts.Merged:
+			behind = f.List(facts.ListID(d.Of))
+		case d.Kind == facts.Narrowed:
+			behind = []int32{d.Of}
+		default:
+			plain = append(plain, seen[i])
+		}
+		for _, id := range slices.Backward(behind) {
+			if len(seen) < maxOrigins && !slices.Contains(seen, facts.DefID(id)) {
+				seen = append(seen, facts.DefID(id))
+			}
+		}
+	}
+	return plain
+}
+
+func definitionLine(source *graph.Source, id facts.DefID) int {
+	d := &source.Facts.Defs[id]
+	if d.Kind == facts.Imported {
+		return source.Line(d.Value)
+	}
+	return statement{source, d.Stmt}.undecorated().first
+}
+
+func assigns(d *facts.Def) bool { return d.Kind == facts.Assigned || d.Kind == facts.Reassigned }
+
+// root returns the expression that a chain such as a.b[c].d(e) begins with.
+// All that the chain is made of lies between the two.
+func root(f *facts.File, id facts.ExprID) facts.ExprID {
+	for {
+		switch x := &f.Exprs[id]; x.Kind {
+		case facts.Call, facts.Member, facts.Index, facts.Await, facts.Keyword:
+			id = x.Operand()
+		default:
+			return id
+		}
+	}
+}
+
+// operands returns a site with its receiver and its arguments.
+func operands(f *facts.File, site facts.ExprID) []facts.Expr {
+	first, _ := f.ExprsOf(f.StmtOf(site))
+	return f.Exprs[max(root(f, site), first) : site+1]
+}
+
+// sources returns the definitions of the names among some expressions.
+func sources(f *facts.File, exprs []facts.Expr) (defs []facts.DefID) {
+	for _, x := range exprs {
+		if x.Kind == facts.Name {
+			defs = append(defs, origins(f, x.Def())...)
+		}
+	}
+	return defs
+}
+
+// altered returns the local variables whose value a statement may alter in
+// place: by storing in it, or by giving a method of it something to keep.
+func (s statement) altered() (defs []facts.DefID) {
+	f, exprs := s.source.Facts, s.exprs()
+	if len(exprs) == 0 || s.stmt().Kind != facts.Simple {
+		return nil
+	}
+	var place facts.ExprID
+	switch last := &exprs[len(exprs)-1]; {
+	case last.Kind == facts.Assign:
+		place = facts.ExprID(last.A)
+	case last.Kind == facts.Call && last.A != 0 && f.Exprs[last.B].Kind == facts.Member:
+		place = last.Operand()
+	}
+	// A statement that begins elsewhere does something with the result.
+	if x := &f.Exprs[root(f, place)]; x.Kind == facts.Name && x.Pos == s.stmt().Span.Start {
+		defs = origins(f, x.Def())
+	}
+	return slices.DeleteFunc(defs, func(id facts.DefID) bool { return !assigns(&f.Defs[id]) || f.Defs[id].Decl != 0 })
+}
+
+// preparations returns the statements before a site that alter what it is given.
+func preparations(source *graph.Source, site facts.ExprID) (all []statement) {
+	s, given := statementOf(source, site), sources(source.Facts, operands(source.Facts, site))
+	if s.runner().Index == facts.Module {
+		return nil
+	}
+	for _, earlier := range inside(s.runner()) {
+		if earlier.id < s.id && slices.ContainsFunc(earlier.altered(), func(id facts.DefID) bool { return slices.Contains(given, id) }) {
+			all = append(all, earlier)
+		}
+	}
+	return all
+}
+
+// flow is where some values go within one function or module.
+type flow struct {
+	within     graph.Symbol
+	defs       map[facts.DefID]bool
+	statements map[facts.StmtID]bool
+}
+
+// flowOfResult follows what a statement computes.
+func flowOfResult(s statement) flow {
+	w := flow{s.runner(), map[facts.DefID]bool{}, map[facts.StmtID]bool{}}
+	if s.stmt().Kind != facts.Declare {
+		w.add(s)
+		w.spread()
+	}
+	return w
+}
+
+// flowOfParameters follows what a function is given.
+func flowOfParameters(function graph.Symbol) flow {
+	w := flow{function, map[facts.DefID]bool{}, map[facts.StmtID]bool{}}
+	for _, p := range function.Params() {
+		w.defs[p.Def] = true
+	}
+	w.spread()
+	return w
+}
+
+func (w flow) add(s statement) {
+	w.statements[s.id] = true
+	for _, id := range s.altered() {
+		w.defs[id] = true
+	}
+}
+
+func (w flow) spread() {
+	all := inside(w.within)
+	// A loop can carry a value upwards, so one pass is not enough.
+	for before := -1; before < len(w.statements); {
+		before = len(w.statements)
+		for _, s := range all {
+			// A module's functions see its variables, but as users of their own.
+			apart := w.within.Index == facts.Module && s.runner() != w.within
+			if !w.statements[s.id] && !apart && w.reaches(s.exprs()) {
+				w.add(s)
+			}
+		}
+	}
+}
+
+// reaches reports whether any of the expressions names one of the values.
+func (w flow) reaches(exprs []facts.Expr) bool {
+	f := w.within.Source.Facts
+	return slices.ContainsFunc(sources(f, exprs), func(id facts.DefID) bool {
+		return w.defs[id] || assigns(&f.Defs[id]) && w.statements[f.Defs[id].Stmt]
+	})
+}
+
+// steps returns the statements that the values pass through, in order.
+func (w flow) steps() []statement {
+	return slices.DeleteFunc(inside(w.within), func(s statement) bool { return !w.statements[s.id] })
+}
+
+// leaves reports whether the function returns or yields one of the values.
+func (w flow) leaves() bool {
+	return slices.ContainsFunc(exits(w.within), func(s statement) bool { return w.statements[s.id] })
+}
+
+// exits returns the statements with which a function returns or yields a value.
+func exits(function graph.Symbol) (all []statement) {
+	f, d := function.Source.Facts, function.Decl()
+	for _, id := range slices.Concat(f.List(d.Returns), f.List(d.Yields)) {
+		all = append(all, statementOf(function.Source, facts.ExprID(id)))
+	}
+	return all
+}

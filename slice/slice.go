@@ -1,0 +1,71 @@
+// Package slice turns a subject and a budget into text: the few original lines
+// that someone needs in order to understand or mend it.
+//
+// A subject proposes pieces, each with a rank, and a piece that is kept may
+// propose more. They are taken by rank for as long as they fit.
+//
+// Invariants: a slice never exceeds a budget that was given, its numbered lines
+// are those of the files, and it names what it left out. The same input gives
+// the same bytes.
+package slice
+
+import (
+	"errors"
+	"fmt"
+)
+
+// Mode says how much of each chosen function is kept.
+type Mode string
+
+// The modes.
+const (
+	Auto     Mode = "auto"     // the statements that the data flows through
+	Full     Mode = "full"     // all of it
+	Skeleton Mode = "skeleton" // its signature and documentation
+)
+
+// The budgets where none is given. They grow to hold what cannot be dropped.
+const (
+	defaultBudget = 2000
+	findingBudget = 400
+)
+
+// Options shape a slice. The zero value is Auto, within a default budget.
+type Options struct {
+	Mode   Mode
+	Budget int // in cl100k tokens
+}
+
+// Validate reports an option that no slice can follow.
+func (o Options) Validate() error {
+	switch {
+	case o.Budget < 0:
+		return errors.New("the budget cannot be negative")
+	case o.Mode != "" && o.Mode != Auto && o.Mode != Full && o.Mode != Skeleton:
+		return fmt.Errorf("there is no mode %q: choose %s, %s or %s", o.Mode, Auto, Full, Skeleton)
+	}
+	return nil
+}
+
+// Slice is a text, and what went into it.
+type Slice struct {
+	Text        string // one fenced block of Markdown
+	Tokens      int
+	WholeTokens int // of the whole files that it draws on
+	Files       []File
+	// Omitted has the ids of the declarations that the budget left out or cut short.
+	Omitted []string
+}
+
+// File lists the first and last line of each run that is kept of a file.
+type File struct {
+	Path string
+	Kept [][2]int
+}
+
+// BudgetError means that a budget cannot hold what may never be dropped.
+type BudgetError struct{ Budget, Needed int }
+
+func (e *BudgetError) Error() string {
+	return fmt.Sprintf("a budget of %d is too small: the least that this slice can be is %d tokens", e.Budget, e.Needed)
+}

@@ -1,0 +1,111 @@
+package slice
+
+import (
+	"context"
+
+	"github.com/faultline/faultline/index"
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// Place is a line of a file, from 1. The zero Place is none.
+type Place struct {
+	File *graph.File
+	Line int
+}
+
+// OfSymbol slices a declaration with what uses it. If it was asked for from a
+// place, the statement there is kept before any other.
+func OfSymbol(ctx context.Context, snapshot *index.Snapshot, s graph.Symbol, from Place, options Options) (*Slice, error) {
+	c := newCutter(ctx, snapshot, options.Mode)
+	users := c.usersOf(s)
+	c.propose(piece{cut: func(e *excerpt) {
+		e.note("%s, a %s%s.", s.ID(), c.describe(s), withUsers(len(users)))
+		if unknown, skipped := c.noteUnknownUsers(e, s), c.noteSkipped(e); !unknown && !skipped && len(users) == 0 && !c.isServed(s) {
+			e.note("Nothing in the workspace uses it.")
+		}
+		c.noteRoutes(e, s)
+		e.signature(s)
+	}})
+	c.proposePlace(from)
+	c.admitDispatch(s)
+	c.keepWhole(s, body)
+	c.proposeUsers(users, details)
+	c.proposeCallees(s, farHops, 1)
+	if s.Decl().Kind.Callable() {
+		c.proposeTypesIn(s, farHops)
+	}
+	for _, base := range c.targets(s, graph.Extends) {
+		c.proposeType(base, otherUsers)
+	}
+	return c.finish(options, defaultBudget)
+}
+
+func withUsers(n int) string {
+	if n == 0 {
+		return ""
+	}
+	return " with " + count(n, "user")
+}
+
+func (c *cutter) describe(s graph.Symbol) string {
+	switch role, ok := c.graph.Role(s.Key()); {
+	case ok && role.Kind == graph.Column:
+		return "column"
+	case ok && role.Kind == graph.Model:
+		return "model"
+	}
+	return s.Decl().Kind.String()
+}
+
+func (c *cutter) proposePlace(at Place) {
+	if at.File == nil || c.mode == Skeleton {
+		return
+	}
+	if s, ok := statementAt(at.File.Source, at.Line); ok {
+		c.propose(piece{rank: edits, role: someFlow, cut: func(e *excerpt) {
+			e.keep(s.around(at.Line, at.Line)...)
+			e.keep(s.headers()...)
+		}})
+	}
+}
+
+// keepWhole proposes all of a declaration whose signature is kept, as far as
+// the mode goes. The members of a long class say more than its first methods.
+func (c *cutter) keepWhole(s graph.Symbol, r rank) {
+	if !c.first(s, aRemainder) {
+		return
+	}
+	c.first(s, aCallee)
+	c.first(s, aType)
+	var overview excerpt
+	if c.mode == Skeleton {
+		overview.documentation(s)
+	}
+	for _, m := range members(s) {
+		if overview.keep(declaring(m).headers()...); c.mode == Skeleton {
+			overview.documentation(m)
+		}
+		overview.keep(declaring(m).abridged()...)
+	}
+	rest := piece{rank: min(r, outline), role: aRemainder, of: s}
+	if c.gradually(rest, overview.runs, len(overview.runs)); c.mode == Skeleton {
+		return
+	}
+	rest.rank = r
+	runs := append(portions(s), reassignments(s)...)
+	c.gradually(rest, runs, len(runs))
+}
+
+// reassignments returns the later statements that give a variable or field a value.
+func reassignments(s graph.Symbol) (runs []run) {
+	if kind := s.Decl().Kind; kind != facts.Variable && kind != facts.Field {
+		return nil
+	}
+	for _, d := range s.Source.Facts.Defs {
+		if later := (statement{s.Source, d.Stmt}); d.Decl == s.Index && assigns(&d) {
+			runs = append(append(runs, later.headers()...), later.lines())
+		}
+	}
+	return runs
+}

@@ -1,0 +1,159 @@
+package slice
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+const (
+	// maxHops is how many edges away from its subject a slice goes.
+	maxHops = 2
+	// examples is how many users are worth more than the subject's own body.
+	examples = 2
+)
+
+// usersOf returns the uses of a symbol from outside it, one group for each
+// user. Tests come last, and each file has a turn before any has its second.
+func (c *cutter) usersOf(s graph.Symbol) [][]graph.Use {
+	uses := c.graph.Uses(s.Key())
+	if s.Index == facts.Module {
+		for _, m := range members(s) {
+			if m.Decl().Parent == facts.Module {
+				uses = append(uses, c.graph.Uses(m.Key())...)
+			}
+		}
+	}
+	for _, base := range c.targets(s, graph.Overrides) {
+		uses = append(uses, slices.DeleteFunc(c.graph.Uses(base.Key()), func(u graph.Use) bool {
+			return !u.Kind.Spreads() || u.Flags&graph.Exact != 0
+		})...)
+	}
+	uses = slices.DeleteFunc(uses, func(u graph.Use) bool {
+		return u.Kind == graph.Imports || contains(s, u.User()) || u.Site == 0 && u.Kind != graph.Overrides
+	})
+
+	groups := groupBy(uses, graph.Use.User)
+	turns, taken := map[graph.Symbol]int{}, map[*graph.File]int{}
+	for _, group := range groups {
+		turns[group[0].User()] = taken[group[0].File]
+		taken[group[0].File]++
+	}
+	slices.SortStableFunc(groups, func(a, b []graph.Use) int {
+		return cmp.Or(cmp.Compare(a[0].File.Kind, b[0].File.Kind), cmp.Compare(turns[a[0].User()], turns[b[0].User()]))
+	})
+	return groups
+}
+
+// targets returns what a symbol has an edge of some kind to, each once.
+func (c *cutter) targets(s graph.Symbol, kind graph.EdgeKind) (all []graph.Symbol) {
+	for _, use := range c.graph.UsesBy(s.Key()) {
+		if target := c.graph.Symbol(use.To); use.Kind == kind && target.Exists() && !slices.Contains(all, target) {
+			all = append(all, target)
+		}
+	}
+	return all
+}
+
+// proposeUsers proposes each of some users, with the uses of its results at a rank.
+func (c *cutter) proposeUsers(users [][]graph.Use, results rank) {
+	for i, uses := range users {
+		r := otherUsers
+		if i < examples {
+			r = firstUsers
+		}
+		c.proposeUser(piece{rank: r, role: aUser}, uses, 1, max(r, results))
+	}
+}
+
+func (c *cutter) proposeUser(p piece, uses []graph.Use, hops int, results rank) {
+	user := uses[0].User()
+	p.of = user
+	p.cut = func(e *excerpt) {
+		switch {
+		case uses[0].Site == 0:
+			e.signature(user)
+			e.explain(user, "overrides "+c.graph.Symbol(uses[0].To).QualifiedName())
+		case c.mode == Skeleton && user.Decl().Kind.Callable():
+			e.signature(user)
+			e.documentation(user)
+		default:
+			e.site(uses[0].File.Source, uses[0].Site, false)
+		}
+	}
+	if c.mode != Skeleton && uses[0].Site != 0 {
+		p.then = func() {
+			c.followSite(uses[0].File.Source, uses[0].Site, hops, results)
+			// A test may have twenty, and one of them is better than none.
+			if rest := uses[1:]; len(rest) > 0 {
+				c.proposeUser(piece{rank: max(p.rank, otherUsers), role: aRemainder}, rest, hops, results)
+			}
+		}
+	}
+	c.propose(p)
+}
+
+// site keeps the statement of an expression, and those that define its
+// operands. Unless it has to be whole, a long statement is cut to the site.
+func (e *excerpt) site(source *graph.Source, site facts.ExprID, whole bool) {
+	f, s := source.Facts, statementOf(source, site)
+	first, last := source.Line(site), source.Line(site)
+	for _, x := range operands(f, site) {
+		first, last = min(first, f.Layout.Line(x.Pos)), max(last, f.Layout.Line(x.Pos))
+	}
+	if e.anchor(s, s.around(first, last)...); whole && !s.imports() {
+		e.keep(s.undecorated())
+	}
+	for _, id := range sources(f, operands(f, site)) {
+		// A variable of the module that is itself the subject has its own piece.
+		if d := &f.Defs[id]; assigns(d) && d.Stmt != s.id && (whole || d.Decl == 0) {
+			e.anchor(s.at(d.Stmt), s.at(d.Stmt).abridged()...)
+		}
+	}
+}
+
+// importOf keeps the import that a site begins with, if it does.
+func (e *excerpt) importOf(source *graph.Source, site facts.ExprID) {
+	f := source.Facts
+	for _, id := range sources(f, operands(f, site)[:1]) {
+		if d := &f.Defs[id]; d.Kind == facts.Imported {
+			s, line := statement{source, d.Stmt}, definitionLine(source, id)
+			e.keep(s.around(line, line)...)
+			e.keep(s.headers()...)
+		}
+	}
+}
+
+// followSite proposes what else bears on a site that is kept. It goes on to
+// the callers of its function if the result does, and hops are left.
+func (c *cutter) followSite(source *graph.Source, site facts.ExprID, hops int, results rank) {
+	s := statementOf(source, site)
+	function, result := s.runner(), flowOfResult(s)
+	c.follow(results, slices.DeleteFunc(result.steps(), func(step statement) bool { return step == s }))
+	c.follow(max(results, details), preparations(source, site))
+	c.propose(piece{rank: max(results, details), role: someFlow, cut: func(e *excerpt) {
+		e.importOf(source, site)
+		e.signature(function)
+	}})
+
+	if hops < maxHops && result.leaves() && c.first(function, aFarUser) {
+		for _, uses := range c.usersOf(function) {
+			if calls := slices.DeleteFunc(uses, func(u graph.Use) bool { return u.Kind != graph.Calls }); len(calls) > 0 {
+				c.proposeUser(piece{rank: farHops, role: aFarUser}, calls[:1], hops+1, farHops)
+			}
+		}
+	}
+}
+
+// follow proposes statements one after another, so that functions take turns.
+func (c *cutter) follow(r rank, steps []statement) {
+	if len(steps) > 0 {
+		c.propose(piece{
+			rank: r, role: someFlow,
+			cut:  func(e *excerpt) { e.anchor(steps[0], steps[0].abridged()...) },
+			then: func() { c.follow(r, steps[1:]) },
+		})
+	}
+}
