@@ -1,0 +1,37 @@
+package main
+
+import (
+	"errors"
+	"log/slog"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/faultline/faultline/lsp"
+)
+
+func lspCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "lsp",
+		Short: "Run the language server, for an editor",
+		Long: `Run the language server on standard input and output. An editor starts this by itself.
+It serves the folders that the editor names, or --root in their place.`,
+		Example: "  faultline lsp\n  faultline lsp --root services/billing",
+		Args:    cobra.NoArgs,
+	}
+	cmd.Flags().Bool("stdio", false, "has no effect; some editors always pass it")
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		// Left alone, either signal would end the process before it has written its cache.
+		ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGTERM, syscall.SIGPIPE)
+		defer stop()
+		root, _ := cmd.Flags().GetString("root")
+		err := lsp.Serve(ctx, cmd.InOrStdin(), cmd.OutOrStdout(), lsp.Options{Root: root, Version: currentVersion()})
+		if errors.Is(err, lsp.ErrNoShutdown) {
+			slog.Info(err.Error())
+			return errFound
+		}
+		return err
+	}
+	return cmd
+}

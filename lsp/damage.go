@@ -1,0 +1,71 @@
+package lsp
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/faultline/faultline/impact"
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// damage sums up the findings of one change.
+type damage struct {
+	noun           string // for its sites
+	broken, atRisk int
+	routes         []graph.Route // that run a broken site
+}
+
+func assess(report *impact.Report, change *impact.Change) damage {
+	d := damage{noun: "call", routes: report.BrokenBy(change)}
+	for _, f := range change.Findings {
+		if f.File.Facts.Exprs[f.Site].Kind != facts.Call {
+			d.noun = "use"
+		}
+		if f.Score == impact.Hard {
+			d.broken++
+		} else {
+			d.atRisk++
+		}
+	}
+	return d
+}
+
+// describe returns, say, "17 calls and 4 routes broken, 2 calls at risk".
+func (d damage) describe() string {
+	var parts []string
+	switch {
+	case len(d.routes) > 0:
+		parts = append(parts, count(d.broken, d.noun)+" and "+count(len(d.routes), "route")+" broken")
+	case d.broken > 0:
+		parts = append(parts, count(d.broken, d.noun)+" broken")
+	}
+	if d.atRisk > 0 {
+		parts = append(parts, count(d.atRisk, d.noun)+" at risk")
+	}
+	return strings.Join(parts, ", ")
+}
+
+// describeChange says what was done, in the reader's terms.
+func describeChange(c *impact.Change) string {
+	// The id also names an import that was dropped, which is no symbol.
+	name := strings.TrimPrefix(c.ID, c.Subject().Source.Path+"::")
+	switch c.Kind {
+	case impact.Added, impact.Removed, impact.Moved:
+		return fmt.Sprintf("%s was %s", name, c.Kind)
+	case impact.Renamed:
+		return fmt.Sprintf("%s was renamed to %s", name, c.After.Name())
+	case impact.Redeclared:
+		return fmt.Sprintf("%s is now a %s", name, c.After.Decl().Kind)
+	case impact.Header:
+		return fmt.Sprintf("the decorators or bases of %s changed", name)
+	}
+	return fmt.Sprintf("the %s of %s changed", c.Kind, name)
+}
+
+func count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}

@@ -1,0 +1,210 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"log/slog"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/faultline/faultline/index"
+	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/ops"
+)
+
+// folder is one workspace folder, with the goroutine that keeps its view up to date.
+type folder struct {
+	ops.Service
+	server    *server
+	root, uri string
+	progress  progress
+
+	life  context.Context
+	close context.CancelFunc
+	alarm chan struct{}
+
+	// complaints are those that the user has been shown and that still hold. Only run uses them.
+	complaints []string
+
+	mu          sync.Mutex // never held while working
+	documents   map[string]*document
+	wakes       int
+	reconfigure bool
+	view        *view
+	settled     int           // the wakes whose diagnostics have been published
+	advanced    chan struct{} // closed, and replaced, when either of the two above changes
+}
+
+func (s *server) openFolder(root, uri string) (f *folder, err error) {
+	f = &folder{
+		server: s, root: root, uri: uri,
+		progress:    progress{client: s.client, title: "Indexing " + filepath.Base(root)},
+		alarm:       make(chan struct{}, 1),
+		documents:   map[string]*document{},
+		reconfigure: true,
+		advanced:    make(chan struct{}),
+	}
+	if f.Workspace, err = index.Open(root, index.Options{Changed: f.wake, Progress: f.report}); err != nil {
+		return nil, err
+	}
+	f.life, f.close = context.WithCancel(s.life)
+	f.wake()
+	return f, nil
+}
+
+// report may be called in an update that a command began, so it sees to it that run ends the progress.
+func (f *folder) report(done, total int) {
+	if f.progress.report(done, total); done == total {
+		f.wake()
+	}
+}
+
+// note records something for the next update. Many in a row cost one update.
+func (f *folder) note(change func()) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	change()
+	f.wakes++
+	select {
+	case f.alarm <- struct{}{}:
+	default:
+	}
+}
+
+func (f *folder) wake() { f.note(func() {}) }
+
+func (f *folder) rescan() { f.note(f.Workspace.Refresh) }
+
+func (f *folder) setDocument(path string, d *document) {
+	f.note(func() {
+		if d == nil {
+			delete(f.documents, path)
+			f.Workspace.CloseBuffer(path)
+		} else {
+			f.documents[path] = d
+			f.Workspace.SetBuffer(path, d.text)
+		}
+	})
+}
+
+func (f *folder) document(path string) *document {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.documents[path]
+}
+
+// latest returns the last finished view, or nil before the first.
+func (f *folder) latest() *view {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.view
+}
+
+func (f *folder) run() {
+	for {
+		select {
+		case <-f.alarm:
+			f.update()
+		case <-f.life.Done():
+			f.server.publisher.publish(f, nil)
+			f.server.client.refreshLenses()
+			if err := f.Workspace.Close(); err != nil {
+				slog.Warn("closing a folder", "root", f.root, "error", err)
+			}
+			return
+		}
+	}
+}
+
+func (f *folder) update() {
+	f.mu.Lock()
+	old, wakes, reconfigure := f.view, f.wakes, f.reconfigure
+	v := &view{folder: f, graph: new(graph.Graph), documents: maps.Clone(f.documents)}
+	f.reconfigure = false
+	f.mu.Unlock()
+
+	if old == nil {
+		f.progress.report(0, 0)
+	}
+	if reconfigure {
+		v.settings = f.readSettings()
+		f.Workspace.Configure(v.settings.Base, v.settings.Exclude)
+	} else {
+		v.settings = old.settings
+	}
+	var sheets map[string]sheet
+	err := surviving("update", func() error {
+		err := v.load(f.life)
+		sheets = v.diagnose()
+		return err
+	})
+	f.progress.end()
+	if f.life.Err() != nil {
+		return
+	}
+
+	// In this order, whoever reacts to a diagnostic finds the view that it came from.
+	f.advance(func() { f.view = v })
+	f.server.publisher.publish(f, sheets)
+	f.complain(v.settings.mistakes, err)
+	if reconfigure || v.graph != old.graph || v.report != old.report {
+		f.server.client.refreshLenses()
+	}
+	f.advance(func() { f.settled = wakes })
+}
+
+// complain tells the user of each trouble once, for as long as it lasts.
+func (f *folder) complain(mistakes []string, err error) {
+	complaints := slices.Clone(mistakes)
+	if err != nil {
+		complaints = append(complaints, fmt.Sprintf("edits in %s are not being checked: %v", filepath.Base(f.root), err))
+	}
+	for _, complaint := range complaints {
+		if !slices.Contains(f.complaints, complaint) {
+			f.server.client.warn(complaint)
+		}
+	}
+	f.complaints = complaints
+}
+
+func (f *folder) advance(change func()) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	change()
+	close(f.advanced)
+	f.advanced = make(chan struct{})
+}
+
+// await returns the first view, from the latest on, that is good enough.
+func (f *folder) await(ctx context.Context, enough func(*view) bool) (*view, error) {
+	for {
+		f.mu.Lock()
+		v, advanced := f.view, f.advanced
+		f.mu.Unlock()
+		if v != nil && enough(v) {
+			return v, nil
+		}
+		select {
+		case <-advanced:
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		case <-f.life.Done():
+			return nil, failure(codeContentModified, "%s is no longer in the workspace", f.root)
+		}
+	}
+}
+
+// settle waits until all that has happened so far is indexed and published.
+func (f *folder) settle(ctx context.Context) error {
+	f.mu.Lock()
+	wakes := f.wakes
+	f.mu.Unlock()
+	_, err := f.await(ctx, func(*view) bool {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		return f.settled >= wakes
+	})
+	return err
+}

@@ -1,0 +1,164 @@
+package lsp
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/ops"
+)
+
+// A hover stands under that of the language's own server, so its lists are short.
+const (
+	hoverRoutes  = 5
+	hoverCallers = 3
+	hoverTables  = 5
+)
+
+func (s *server) hover(ctx context.Context, params *protocol.HoverParams) (*protocol.Hover, error) {
+	v, file, err := s.glance(ctx, params.TextDocument.URI)
+	if errors.Is(err, errStale) {
+		return nil, nil // some editors would show the error
+	}
+	if file == nil {
+		return nil, err
+	}
+	symbol, span := v.symbolAt(file, params.Position)
+	if !symbol.Exists() || symbol.Index == facts.Module {
+		return nil, nil
+	}
+	h := hover{v.summarise(symbol)[0], s.client.markup()}
+	paragraphs := h.paragraphs()
+	if len(paragraphs) == 0 {
+		return nil, nil
+	}
+	return &protocol.Hover{Contents: h.content(paragraphs), Range: new(v.rangeOf(file.Source, span))}, nil
+}
+
+type hover struct {
+	summary
+	markup
+}
+
+// paragraphs returns none if the language's own server says it all.
+func (h *hover) paragraphs() []string {
+	harm := h.damage.describe()
+	if runsUnnamed(h.Symbol) && harm == "" {
+		return nil
+	}
+	data := h.data()
+	// Who uses a variable or a field is one "find references" away.
+	isCode := h.Decl().Kind.Callable() || h.Decl().Kind == facts.Class
+	if harm == "" && data == "" && h.Routes == 0 && (h.Users == 0 || !isCode) {
+		return nil
+	}
+
+	headline := []string{h.strong("Faultline")}
+	if harm != "" {
+		headline = append(headline, h.strong(harm))
+	}
+	headline = append(headline, h.counts()...)
+	var notes []string
+	for _, note := range []string{data, h.callers(), h.unknown()} {
+		if note != "" {
+			notes = append(notes, note)
+		}
+	}
+	// Two spaces end a line in Markdown, and are not seen in plain text.
+	paragraphs := []string{strings.Join(headline, separator), h.routeList(), strings.Join(notes, "  \n")}
+	return slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" })
+}
+
+func (h *hover) routeList() string {
+	routes := h.routes()
+	var lines []string
+	for _, route := range shortened(routes, hoverRoutes) {
+		line := "- " + h.linkTo(route.String(), h.view.graph.Symbol(route.Handler))
+		if route.broken {
+			line += " broken"
+		}
+		lines = append(lines, line)
+	}
+	if more := len(routes) - len(lines); more > 0 {
+		lines = append(lines, fmt.Sprintf("- and %d more", more))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// data says what the declaration is in the database, or does to it.
+func (h *hover) data() string {
+	g := h.view.graph
+	switch role, ok := g.Role(h.Key()); {
+	case ok && role.Kind == graph.Model:
+		return "Table " + h.code(role.Name) + "."
+	case ok && role.Kind == graph.Column:
+		if table, ok := g.Role(h.Parent().Key()); ok {
+			return "Column " + h.code(table.Name+"."+role.Name) + "."
+		}
+		return "Column " + h.code(role.Name) + "."
+	case !h.Decl().Kind.Callable():
+		return ""
+	}
+	reads, writes := ops.Tables(g, h.Symbol)
+	var sentences []string
+	if len(reads) > 0 {
+		sentences = append(sentences, "Reads "+enumerate(reads, hoverTables, h.code)+".")
+	}
+	if len(writes) > 0 {
+		sentences = append(sentences, "Writes "+enumerate(writes, hoverTables, h.code)+".")
+	}
+	return strings.Join(sentences, " ")
+}
+
+// callers names some only where they can be clicked. Bare names would say little.
+func (h *hover) callers() string {
+	if h.markup != linkedMarkdown || h.Users == 0 {
+		return ""
+	}
+	users := h.view.graph.Reach(1, h.Key()).Symbols()
+	return "Used by " + enumerate(users, hoverCallers, func(r graph.Reached) string { return h.linkTo(r.QualifiedName(), r.Symbol) }) + "."
+}
+
+func (h *hover) unknown() string {
+	if doubts := h.doubts(); len(doubts) > 0 {
+		return "Not followed: " + strings.Join(doubts, ", ") + "."
+	}
+	return ""
+}
+
+func (h *hover) linkTo(text string, s graph.Symbol) string {
+	if !s.Exists() {
+		return h.code(text)
+	}
+	file := filepath.Join(h.view.folder.root, filepath.FromSlash(s.Source.Path))
+	return h.link(text, fmt.Sprintf("%s#L%d", uriOf(file), s.Line()))
+}
+
+// shortened returns the first items of a list. It never leaves out just one,
+// as to say so would take the same room.
+func shortened[T any](all []T, limit int) []T {
+	if len(all) <= limit+1 {
+		return all
+	}
+	return all[:limit]
+}
+
+// enumerate returns, say, "a, b and 3 more".
+func enumerate[T any](all []T, limit int, show func(T) string) string {
+	var names []string
+	for _, item := range shortened(all, limit) {
+		names = append(names, show(item))
+	}
+	list := strings.Join(names, ", ")
+	if more := len(all) - len(names); more > 0 {
+		list += fmt.Sprintf(" and %d more", more)
+	}
+	return list
+}

@@ -1,0 +1,92 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/faultline/faultline/impact"
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+func (s *server) codeLens(ctx context.Context, params *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
+	look := s.glance
+	if !s.client.Capabilities.Workspace.CodeLens.RefreshSupport {
+		look = s.look // it cannot be told to ask again
+	}
+	lenses := []protocol.CodeLens{}
+	v, file, err := look(ctx, params.TextDocument.URI)
+	if file == nil || v.settings.Lenses == noLenses {
+		return lenses, err
+	}
+
+	var symbols []graph.Symbol
+	for id := 1; id < len(file.Keys); id++ {
+		if symbol := file.Symbol(facts.DeclID(id)); v.mayHaveLens(symbol) {
+			symbols = append(symbols, symbol)
+		}
+	}
+	slices.SortFunc(symbols, graph.Symbol.Compare)
+	for _, summary := range v.summarise(symbols...) {
+		if title := summary.title(); title != "" {
+			where := v.nameRange(summary.Symbol)
+			subject := argument{Target: summary.ID(), URI: params.TextDocument.URI, Position: &where.Start}
+			lenses = append(lenses, protocol.CodeLens{Range: where, Command: &protocol.Command{Title: title, Command: showImpact, Arguments: []any{subject}}})
+		}
+	}
+	return lenses, nil
+}
+
+// mayHaveLens leaves out variables and fields until they change: they are too many.
+func (v *view) mayHaveLens(s graph.Symbol) bool {
+	change, d := v.changes[s.Key()], s.Decl()
+	switch {
+	case change != nil && len(change.Findings) > 0:
+		return true
+	case runsUnnamed(s) || d.Flags&(facts.Overload|facts.Accessor) != 0:
+		return false
+	case d.Kind.Callable() || d.Kind == facts.Class:
+		return change != nil || v.settings.Lenses == allLenses
+	}
+	return change != nil && change.Kind != impact.Added
+}
+
+// title returns the text of a lens, which is empty if there is nothing to add.
+func (s *summary) title() string {
+	var parts []string
+	if len(s.handles) > 0 {
+		own := oneLine(s.handles[0].String())
+		if more := len(s.handles) - 1; more > 0 {
+			own += fmt.Sprintf(" and %d more", more)
+		}
+		parts = append(parts, own)
+	}
+	parts = append(parts, s.counts()...)
+
+	nested := s.Source.Facts.Encloser(s.Index) != facts.Module
+	switch harm := s.damage.describe(); {
+	case harm != "":
+		parts = slices.Insert(parts, 0, harm)
+	case nested && len(s.handles) == 0:
+		return "" // its callers are on the same screen
+	case len(parts) == 0:
+		return s.unusedTitle()
+	case s.change != nil && s.change.Kind != impact.Added:
+		parts = slices.Insert(parts, 0, "Changed")
+	}
+	return strings.Join(parts, separator)
+}
+
+func (s *summary) unusedTitle() string {
+	switch kind := s.Decl().Kind; {
+	case !kind.Callable() && kind != facts.Class, s.Source.Kind == graph.TestCode, s.mayBeRegistered():
+		return ""
+	case len(s.doubts()) > 0:
+		return "No known " + s.noun() + "s" + separator + strings.Join(s.doubts(), separator)
+	}
+	return "No " + s.noun() + "s"
+}

@@ -1,0 +1,74 @@
+package lsp
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/faultline/faultline/internal/ops"
+)
+
+// across runs an operation in some folders. One folder's result is returned as
+// it is. Several are merged, and their paths are then absolute.
+func across[Result any](folders []*folder, merge func(all, part *Result, from *folder), run func(*folder) (*Result, error)) (*Result, error) {
+	if len(folders) == 1 {
+		return run(folders[0])
+	}
+	all := new(Result)
+	for _, f := range folders {
+		part, err := run(f)
+		if err != nil {
+			return nil, fmt.Errorf("in %s: %w", f.root, err)
+		}
+		merge(all, part, f)
+	}
+	return all, nil
+}
+
+// absolute takes a path or a symbol id. Commands accept either form as a target.
+func (f *folder) absolute(path string) string {
+	if path == "" {
+		return ""
+	}
+	return strings.TrimSuffix(filepath.ToSlash(f.root), "/") + "/" + path
+}
+
+func (f *folder) absoluteDeclaration(d ops.Declaration) ops.Declaration {
+	d.ID, d.File = f.absolute(d.ID), f.absolute(d.File)
+	return d
+}
+
+func mergeCheck(all, part *ops.CheckResult, f *folder) {
+	all.Changes = union(all.Changes, part.Changes, func(c *ops.Change) { c.Declaration = f.absoluteDeclaration(c.Declaration) })
+	all.Findings = union(all.Findings, part.Findings, func(x *ops.Finding) { x.File, x.Cause = f.absolute(x.File), f.absolute(x.Cause) })
+	all.Routes = union(all.Routes, part.Routes, func(*ops.ScoredRoute) {})
+	all.Unparsed = union(all.Unparsed, part.Unparsed, func(file *string) { *file = f.absolute(*file) })
+	all.Skipped = union(all.Skipped, part.Skipped, func(s *ops.Skipped) { s.File = f.absolute(s.File) })
+	all.Unresolved += part.Unresolved
+	if all.Base == "" {
+		all.Base = part.Base
+	} else if !slices.Contains(strings.Split(all.Base, ", "), part.Base) {
+		all.Base += ", " + part.Base
+	}
+}
+
+func mergeRoutes(all, part *ops.RoutesResult, f *folder) {
+	all.Routes = union(all.Routes, part.Routes, func(r *ops.HandledRoute) { r.Handler = f.absoluteDeclaration(r.Handler) })
+	all.Skipped = union(all.Skipped, part.Skipped, func(s *ops.Skipped) { s.File = f.absolute(s.File) })
+}
+
+// union adds what all does not have yet, which it may from a folder around this one. It never returns nil.
+func union[T comparable](all, more []T, adjust func(*T)) []T {
+	known := make(map[T]bool, len(all))
+	for _, item := range all {
+		known[item] = true
+	}
+	all = append([]T{}, all...)
+	for _, item := range more {
+		if adjust(&item); !known[item] {
+			all = append(all, item)
+		}
+	}
+	return all
+}
