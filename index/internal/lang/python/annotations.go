@@ -11,6 +11,9 @@ import (
 
 // annotation walks an expression in which strings stand for types.
 func (x *extractor) annotation(n syntax.Node) facts.ExprID {
+	if x.tree.Kind(x.unwrap(n)) == kConstrainedType { // "a: b: c"
+		x.reportError(x.span(n))
+	}
 	outer := x.inType
 	x.inType = true
 	id := x.expr(n)

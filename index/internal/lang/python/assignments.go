@@ -10,6 +10,7 @@ import (
 func (x *extractor) assignment(n syntax.Node) facts.ExprID {
 	t := x.tree
 	target, annotation, right := x.unwrap(t.Child(n, fLeft)), t.Child(n, fType), t.Child(n, fRight)
+	x.checkAnnotated(n, target, annotation, right)
 	def := facts.Def{Type: x.annotation(annotation)}
 	if x.is(x.lastName(x.unwrap(annotation)), "TypeAlias") {
 		def = facts.Def{Value: x.annotation(right)}

@@ -184,11 +184,15 @@ func (x *extractor) parameters(n syntax.Node) (params []facts.Param) {
 		if t.Kind(name) != kIdentifier {
 			continue
 		}
+		x.checkIdentifier(name)
 		p.Name = x.name(name)
 		if !mayFollow(params, p) {
 			x.reportError(x.span(c))
 		}
 		params = append(params, p)
+	}
+	if kind == facts.KeywordOnly && !slices.ContainsFunc(params, func(p facts.Param) bool { return p.Kind == facts.KeywordOnly || p.Kind == facts.Rest }) {
+		x.reportError(x.span(n)) // a star that nothing follows
 	}
 	return params
 }

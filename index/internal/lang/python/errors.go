@@ -88,3 +88,45 @@ func (x *extractor) checkIndentation(block syntax.Node) {
 		}
 	}
 }
+
+// checkIdentifier reports a keyword that the grammar took for a name.
+func (x *extractor) checkIdentifier(n syntax.Node) {
+	switch string(x.tree.Text(n)) {
+	case "and", "as", "assert", "break", "class", "continue", "def", "del", "elif", "else", "except", "finally", "for", "from",
+		"global", "if", "import", "in", "is", "lambda", "nonlocal", "not", "or", "pass", "raise", "return", "try", "while", "with":
+		x.reportError(x.span(n))
+	}
+}
+
+// checkAnnotated reports an annotation on anything but one lone target.
+func (x *extractor) checkAnnotated(n, target, annotation, right syntax.Node) {
+	t := x.tree
+	chained := t.Kind(right) == kAssignment
+	if annotation != syntax.None && (chained || t.Kind(target) == kTuple || t.Kind(target) == kList) ||
+		chained && t.Child(right, fType) != syntax.None {
+		x.reportError(x.span(n))
+	}
+}
+
+// checkArgumentOrder reports a positional argument after a keyword, which is
+// what a keyword is until its "=" is typed.
+func (x *extractor) checkArgumentOrder(args []facts.ExprID, n syntax.Node) {
+	named := false
+	for _, arg := range args {
+		switch kind := x.Exprs[arg].Kind; {
+		case kind == facts.Keyword, kind == facts.SpreadKeywords:
+			named = true
+		case named && kind != facts.Spread:
+			x.reportError(x.span(n))
+			return
+		}
+	}
+}
+
+// checkMultiline reports a line that ends inside a string with single quotes.
+func (x *extractor) checkMultiline(n syntax.Node, content []byte) {
+	opening := bytes.TrimLeft(x.tree.Text(x.tree.ChildOfKind(n, kStringStart)), "bfrtuBFRTU")
+	if len(opening) == 1 && bytes.Count(content, []byte("\n")) > bytes.Count(content, []byte("\\\n")) {
+		x.reportError(x.span(n))
+	}
+}

@@ -18,6 +18,7 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 	case syntax.Dropped, kBlock:
 		return 0
 	case kIdentifier:
+		x.checkIdentifier(n)
 		return x.use(t.Start(n), x.name(n))
 	case kAttribute, kMemberType:
 		return x.member(x.expr(t.NamedChild(n, 0)), t.NamedChild(n, 1))
@@ -166,6 +167,7 @@ func (x *extractor) call(n syntax.Node) facts.ExprID {
 		for c := range t.NamedChildren(args) {
 			x.push(x.argument(c))
 		}
+		x.checkArgumentOrder(x.operands[mark:], args)
 	} else {
 		x.push(x.expr(args))
 	}
@@ -253,6 +255,9 @@ func (x *extractor) pushStringParts(n syntax.Node) {
 		case kString:
 			x.pushStringParts(c)
 		case kStringContent:
+			if bytes.IndexByte(text, '\n') >= 0 {
+				x.checkMultiline(n, text)
+			}
 			if len(text) > maxConstant {
 				x.push(x.leaf(facts.Opaque, c, 0))
 				continue

@@ -30,6 +30,9 @@ func (x *extractor) imports(n syntax.Node) {
 		imported := facts.Import{Module: x.moduleName(name), Head: alias == syntax.None}
 		if from != syntax.None {
 			imported = facts.Import{Module: x.moduleName(from), Member: x.name(name)}
+			if t.NamedChild(name, 1) != syntax.None {
+				x.reportError(x.span(name))
+			}
 		}
 		if alias == syntax.None {
 			alias = name + 1
