@@ -12,7 +12,7 @@ import (
 )
 
 const targetHelp = `TARGET is a symbol id (app/crud.py::create_user), a bare or dotted name (User.email),
-a file, a path:line, or a route ('POST /users').`
+a file, a path:line, or a route ('POST /users')`
 
 func impactCommand() *cobra.Command {
 	cmd := &cobra.Command{

@@ -1,6 +1,7 @@
 package python
 
 import (
+	"bytes"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
@@ -93,7 +94,8 @@ func (q *quoted) primary() facts.ExprID {
 		q.items()
 		return x.popExpr(facts.List, q.at, mark)
 	case q.accept('.'):
-		q.failed = !q.accept('.') || !q.accept('.')
+		q.failed = !bytes.HasPrefix(q.text[q.at:], []byte(".."))
+		q.at += 2
 		return x.AddExpr(facts.Expr{Kind: facts.Ellipsis, Pos: q.at})
 	}
 	id := q.name(facts.Name, 0)
