@@ -2,7 +2,6 @@ package slice
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
@@ -69,48 +68,4 @@ func (c *cutter) overriders(method graph.Symbol) (n int) {
 		}
 	}
 	return n
-}
-
-// proposeType proposes the fields of a class, and then those of its bases.
-func (c *cutter) proposeType(class graph.Symbol, r rank) {
-	if !c.first(class, aType) {
-		return
-	}
-	var fields []run
-	for _, m := range members(class) {
-		if m.Parent() == class && m.Decl().Kind == facts.Field {
-			fields = append(fields, declaring(m).abridged()...)
-		}
-	}
-	c.propose(piece{
-		rank: r, role: aType, of: class,
-		cut: func(e *excerpt) {
-			e.signature(class)
-			e.keep(fields...)
-		},
-		then: func() {
-			for _, base := range c.targets(class, graph.Extends) {
-				c.proposeType(base, min(r+1, farHops))
-			}
-		},
-	})
-}
-
-// proposeTypesIn proposes the classes that the signature of a function names.
-func (c *cutter) proposeTypesIn(function graph.Symbol, r rank) {
-	for _, named := range c.namedInSignature(function) {
-		if named.Decl().Kind == facts.Class {
-			c.proposeType(named, r)
-		}
-	}
-}
-
-func (c *cutter) namedInSignature(s graph.Symbol) (all []graph.Symbol) {
-	for _, use := range c.graph.UsesBy(s.Key()) {
-		named := c.graph.Symbol(use.To)
-		if named.Exists() && use.Site != 0 && statementOf(s.Source, use.Site) == declaring(s) && !slices.Contains(all, named) {
-			all = append(all, named)
-		}
-	}
-	return all
 }

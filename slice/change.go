@@ -88,7 +88,7 @@ func (c *cutter) proposeEffects(r rank, change *impact.Change) {
 			r = otherBreaks
 		}
 		c.propose(piece{
-			rank: r, role: aFinding, of: f.Owner(), line: f.Line(),
+			rank: r, role: aFinding, of: f.Owner(), site: f.Site,
 			cut: func(e *excerpt) {
 				c.cutFinding(e, f)
 				e.labels = append(e.labels, label{f.File.Source, f.Line(), fmt.Sprintf("%s: %s", severity(f), f.Message)})

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/faultline/faultline/internal/facts"
 )
 
 // listShare is the part of a budget that may go on listing what was left out.
@@ -53,11 +55,11 @@ func (c *cutter) losses() (lost []piece) {
 	type name struct {
 		visit
 		id   string
-		line int
+		site facts.ExprID
 	}
 	seen := map[name]bool{}
 	for _, p := range c.dropped {
-		if n := (name{visit{p.of.Key(), p.role}, p.id, p.line}); p.of.Exists() && !seen[n] {
+		if n := (name{visit{p.of.Key(), p.role}, p.id, p.site}); p.of.Exists() && !seen[n] {
 			seen[n], lost = true, append(lost, p)
 		}
 	}
@@ -100,6 +102,8 @@ func (c *cutter) list(lost []piece, tokens int) (lines []string) {
 			longer := line + ", " + p.shortName()
 			if names == 0 {
 				longer = p.fullName()
+			} else if p.shortName() == group[names-1].shortName() {
+				longer = line
 			}
 			if c.meter.line(longer) > tokens {
 				break
@@ -128,7 +132,7 @@ func (p piece) fullName() string {
 
 func (p piece) shortName() string {
 	if p.role == aFinding {
-		return strconv.Itoa(p.line)
+		return strconv.Itoa(p.of.Source.Line(p.site))
 	}
 	return strings.TrimPrefix(p.fullName(), p.of.Source.Path+"::")
 }

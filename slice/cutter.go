@@ -12,8 +12,12 @@ import (
 	"github.com/faultline/faultline/internal/graph"
 )
 
-// maxMisses is how many pieces of one rank may fail to fit before the rest are not tried.
-const maxMisses = 8
+const (
+	// maxMisses is how many pieces of one rank may fail to fit before the rest are not tried.
+	maxMisses = 8
+	// crumbShare is the part of a limit that may as well stay unused.
+	crumbShare = 16
+)
 
 // cutter is the work of one slice.
 type cutter struct {
@@ -115,11 +119,11 @@ func (c *cutter) fill(start draft, limit int) {
 	}
 	c.draft = start.clone()
 	for p, ok := c.next(); ok && c.err == nil; p, ok = c.next() {
-		hopeless := c.misses[p.rank] >= maxMisses || c.tokens >= limit
-		switch {
+		switch exhausted := c.exhausted(p.rank, limit); {
 		case p.rank == essential:
 			c.take(p, math.MaxInt)
-		case hopeless:
+		case exhausted && c.has(p) && c.take(p, c.tokens):
+		case exhausted:
 			c.dropped = append(c.dropped, p)
 		case c.take(p, limit):
 			c.optional++
@@ -131,6 +135,13 @@ func (c *cutter) fill(start draft, limit int) {
 		}
 		c.err = cmp.Or(c.err, c.ctx.Err())
 	}
+}
+
+// exhausted reports whether pieces of a rank are no longer worth a try. The
+// crumbs that better pieces have left are not spent on scraps.
+func (d *draft) exhausted(r rank, limit int) bool {
+	outranked := slices.ContainsFunc(d.misses[:r], func(n int) bool { return n > 0 })
+	return d.tokens >= limit || d.misses[r] >= maxMisses || r >= details && outranked && limit-d.tokens < limit/crumbShare
 }
 
 func (d draft) clone() draft {
@@ -149,6 +160,18 @@ func (d *draft) next() (piece, bool) {
 		}
 	}
 	return piece{}, false
+}
+
+// has reports whether other pieces have brought all of p, which is then no loss.
+func (c *cutter) has(p piece) bool {
+	if p.role == aChange || p.of.Exists() && c.pages[p.of.Source] == nil {
+		return false
+	}
+	var e excerpt
+	p.cut(&e)
+	return len(e.runs) > 0 && len(e.notes)+len(e.labels) == 0 && !slices.ContainsFunc(e.runs, func(r run) bool {
+		return c.pages[r.source] == nil || c.pages[r.source].count(r) < r.size()
+	})
 }
 
 // take adds a piece, unless that would pass the limit.
@@ -178,6 +201,7 @@ func (c *cutter) take(p piece, limit int) bool {
 	for i, page := range touched {
 		if page.tokens == 0 {
 			c.shown = append(c.shown, page)
+			c.propose(piece{rank: details, role: someContext, cut: func(e *excerpt) { e.imports = page.Source }})
 		}
 		page.tokens = sizes[i]
 	}
@@ -198,6 +222,10 @@ func (c *cutter) mark(e *excerpt, by int32) (touched []*page) {
 	}
 	for _, l := range e.labels {
 		c.page(c.now, l.source).label(l, by)
+	}
+	if e.imports != nil {
+		p := c.page(c.now, e.imports)
+		p.imports, touched = by > 0, append(touched, p)
 	}
 	return touched
 }

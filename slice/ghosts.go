@@ -9,11 +9,11 @@ import (
 	"github.com/faultline/faultline/internal/facts"
 )
 
-// ghost is a pruned definition of a name that kept lines use.
+// ghost is a definition of a name that kept lines use. It shows only if it falls in a gap.
 type ghost struct {
 	line     int
 	name     string
-	imported bool
+	imported bool // by the module as a whole
 }
 
 // ghosts returns those that some runs of lines call for, by line.
@@ -28,8 +28,8 @@ func (p *page) ghosts(runs [][2]int) (ghosts []ghost) {
 				}
 				seen[x.Def()] = true
 				for _, id := range origins(f, x.Def()) {
-					if line := definitionLine(p.Source, id); !p.has(line) {
-						ghosts = append(ghosts, ghost{line, f.Name(f.Defs[id].Name), f.Defs[id].Kind == facts.Imported})
+					if g := p.ghostOf(id); p.imports || !g.imported {
+						ghosts = append(ghosts, g)
 					}
 				}
 			}
@@ -37,6 +37,11 @@ func (p *page) ghosts(runs [][2]int) (ghosts []ghost) {
 	}
 	slices.SortFunc(ghosts, func(a, b ghost) int { return cmp.Or(cmp.Compare(a.line, b.line), strings.Compare(a.name, b.name)) })
 	return ghosts
+}
+
+func (p *page) ghostOf(id facts.DefID) ghost {
+	d := &p.Facts.Defs[id]
+	return ghost{definitionLine(p.Source, id), p.Facts.Name(d.Name), d.Kind == facts.Imported && p.Facts.Runner(d.Stmt) == facts.Module}
 }
 
 // haunt writes the ghosts of one gap, each name once. Imported names are many

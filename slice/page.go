@@ -14,9 +14,10 @@ type page struct {
 	*graph.Source
 	text string
 
-	wanted []int32 // by line, how many runs have it
-	labels map[int][]string
-	tokens int // zero while nothing is kept
+	wanted  []int32 // by line, how many runs have it
+	labels  map[int][]string
+	imports bool // whether the imports of the module have ghosts
+	tokens  int  // zero while nothing is kept
 }
 
 func newPage(source *graph.Source, text string) *page {
@@ -26,7 +27,7 @@ func newPage(source *graph.Source, text string) *page {
 func (p *page) clear() {
 	clear(p.wanted)
 	clear(p.labels)
-	p.tokens = 0
+	p.imports, p.tokens = false, 0
 }
 
 func (p *page) mark(r run, by int32) {
@@ -43,14 +44,10 @@ func (p *page) label(l label, by int32) {
 	}
 }
 
-func (p *page) has(n int) bool { return n < len(p.wanted) && p.wanted[n] > 0 }
-
 // count returns how many lines of a run are kept.
 func (p *page) count(r run) (kept int) {
-	for n := r.first; n <= r.last; n++ {
-		if p.has(n) {
-			kept++
-		}
+	for _, have := range p.runs() {
+		kept += max(min(have[1], r.last)-max(have[0], r.first)+1, 0)
 	}
 	return kept
 }
@@ -60,19 +57,14 @@ func (p *page) line(n int) string {
 	return p.text[span.Start:span.End]
 }
 
-// maxBridged is the most empty lines that cost less than the mark of their gap.
-const maxBridged = 2
+// shortLine is the length up to which a line costs about as much as the mark
+// and the ghost that would stand in for it.
+const shortLine = 60
 
+// bridges reports whether a gap is too small to be worth pruning.
 func (p *page) bridges(first, last int) bool {
-	if last-first >= maxBridged {
-		return false
-	}
-	for n := first; n <= last; n++ {
-		if strings.TrimSpace(p.line(n)) != "" {
-			return false
-		}
-	}
-	return true
+	length := func(n int) int { return len(strings.TrimSpace(p.line(n))) }
+	return first > last || first == last && length(first) <= shortLine || first+1 == last && length(first)+length(last) == 0
 }
 
 // runs returns the kept lines, with those merged that touch.

@@ -37,6 +37,7 @@ const (
 	aUser       role = "user"
 	aDependency role = "dependency"
 	aCallee     role = "callee"
+	aVariable   role = "variable"
 	aType       role = "type"
 	aFarUser    role = "indirect user"
 
@@ -50,8 +51,8 @@ type piece struct {
 	rank rank
 	role role
 	of   graph.Symbol
-	id   string // where that of the symbol is not the one to report
-	line int    // of a finding
+	id   string       // where that of the symbol is not the one to report
+	site facts.ExprID // of a finding
 
 	// cut is put off until the piece has its turn: of a thousand callers, few do.
 	cut func(*excerpt)
@@ -78,6 +79,8 @@ type excerpt struct {
 	runs    []run
 	labels  []label
 	anchors []statement
+	// imports is a file whose imported names are to have ghosts too.
+	imports *graph.Source
 }
 
 func (e *excerpt) note(format string, args ...any) {
@@ -85,6 +88,9 @@ func (e *excerpt) note(format string, args ...any) {
 }
 
 func (e *excerpt) keep(runs ...run) { e.runs = append(e.runs, runs...) }
+
+// deferred returns a piece that adds nothing, and puts off some work until its rank has a turn.
+func deferred(r rank, work func()) piece { return piece{rank: r, cut: func(*excerpt) {}, then: work} }
 
 // anchor keeps some lines of a statement, and the headers that govern it.
 func (e *excerpt) anchor(s statement, runs ...run) {

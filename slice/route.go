@@ -26,49 +26,56 @@ func OfRoute(ctx context.Context, snapshot *index.Snapshot, route graph.Route, o
 	c.keepWhole(handler, outline)
 	c.proposeCallees(handler, firstUsers, maxHops)
 	c.proposeTypesIn(handler, otherUsers)
-	c.proposeDependencies(handler)
+	c.proposeDependencies(handler, details)
 	for _, key := range route.Before {
+		// What many routes share says the least about this one.
 		if s := c.graph.Symbol(key); s.Exists() {
-			c.proposeDependency(s, "runs before the handler")
+			c.proposeDependency(s, "runs before the handler", farHops)
 		}
 	}
 	return c.finish(options, defaultBudget)
 }
 
 // proposeDependencies proposes what runs before s, also by way of an alias in its signature.
-func (c *cutter) proposeDependencies(s graph.Symbol) {
-	direct := c.targets(s, graph.RunsBefore)
-	for _, dependency := range direct {
-		c.proposeDependency(dependency, "dependency of "+s.QualifiedName())
+func (c *cutter) proposeDependencies(s graph.Symbol, work rank) {
+	reason := "dependency of " + s.QualifiedName()
+	for _, dependency := range c.targets(s, graph.RunsBefore) {
+		c.proposeDependency(dependency, reason, work)
 	}
 	for _, alias := range c.namedInSignature(s) {
-		role, hasRole := c.graph.Role(alias.Key())
-		isRouter := hasRole && role.Kind == graph.Router
-		if alias.Decl().Kind == facts.Variable && !isRouter && len(c.targets(alias, graph.RunsBefore)) > 0 {
-			c.proposeDependency(alias, "")
+		if alias.Decl().Kind == facts.Variable && !c.isRouter(alias) && len(c.targets(alias, graph.RunsBefore)) > 0 {
+			c.proposeDependency(alias, reason, work)
 		}
 	}
 }
 
-func (c *cutter) proposeDependency(s graph.Symbol, reason string) {
+// proposeDependency proposes the signature of s, and its statements at the rank work.
+func (c *cutter) proposeDependency(s graph.Symbol, reason string, work rank) {
 	if !c.first(s, aDependency) {
 		return
 	}
+	callable := s.Decl().Kind.Callable()
 	c.propose(piece{
 		rank: body, role: aDependency, of: s,
 		cut: func(e *excerpt) {
-			if e.signature(s); reason != "" {
+			if e.signature(s); callable {
 				e.explain(s, reason)
 			}
 		},
 		then: func() {
-			c.proposeDependencies(s)
-			if s.Decl().Kind.Callable() {
-				c.proposeWork(s, details)
+			if c.proposeDependencies(s, work); callable {
+				c.proposeWork(s, work)
 			}
-			c.proposeCallees(s, farHops, 1)
+			if work < farHops {
+				c.proposeCallees(s, farHops, 1)
+			}
 		},
 	})
+}
+
+func (c *cutter) isRouter(s graph.Symbol) bool {
+	role, ok := c.graph.Role(s.Key())
+	return ok && role.Kind == graph.Router
 }
 
 // noteRoutes names the route that a symbol handles, if it handles any.

@@ -30,11 +30,11 @@ func (c *cutter) surround(anchors []statement) {
 			near = append(near, p.above(s, function), p.below(s, function))
 		}
 		c.complete(surroundings, near...)
-		c.propose(piece{rank: rounding, cut: func(*excerpt) {}, then: func() {
+		c.propose(deferred(rounding, func() {
 			if all := extent(function); all.size() < shortFunction && float64(p.count(all)) > mostOfIt*float64(all.size()) {
 				c.complete(rounding, all)
 			}
-		}})
+		}))
 	}
 }
 

@@ -31,13 +31,12 @@ func OfSymbol(ctx context.Context, snapshot *index.Snapshot, s graph.Symbol, fro
 	c.admitDispatch(s)
 	c.keepWhole(s, body)
 	c.proposeUsers(users, details)
-	c.proposeCallees(s, farHops, 1)
-	if s.Decl().Kind.Callable() {
-		c.proposeTypesIn(s, farHops)
-	}
 	for _, base := range c.targets(s, graph.Extends) {
-		c.proposeType(base, otherUsers)
+		c.proposeType(base, body)
 	}
+	c.proposeVariablesIn(s)
+	c.proposeCallees(s, farHops, 1)
+	c.proposeTypesIn(s, farHops)
 	return c.finish(options, defaultBudget)
 }
 
@@ -76,7 +75,7 @@ func (c *cutter) keepWhole(s graph.Symbol, r rank) {
 	if !c.first(s, aRemainder) {
 		return
 	}
-	c.first(s, aCallee)
+	c.first(s, aCallee) // it need not come again in a lesser form
 	c.first(s, aType)
 	var overview excerpt
 	if c.mode == Skeleton {

@@ -8,12 +8,8 @@ import (
 	"github.com/faultline/faultline/internal/graph"
 )
 
-const (
-	// maxHops is how many edges away from its subject a slice goes.
-	maxHops = 2
-	// examples is how many users are worth more than the subject's own body.
-	examples = 2
-)
+// maxHops is how many edges away from its subject a slice goes.
+const maxHops = 2
 
 // usersOf returns the uses of a symbol from outside it, one group for each
 // user. Tests come last, and each file has a turn before any has its second.
@@ -57,11 +53,12 @@ func (c *cutter) targets(s graph.Symbol, kind graph.EdgeKind) (all []graph.Symbo
 	return all
 }
 
-// proposeUsers proposes each of some users, with the uses of its results at a rank.
+// proposeUsers proposes each of some users, with the uses of its results at a
+// rank. One example of use is worth more than the end of a long subject.
 func (c *cutter) proposeUsers(users [][]graph.Use, results rank) {
 	for i, uses := range users {
 		r := otherUsers
-		if i < examples {
+		if i == 0 {
 			r = firstUsers
 		}
 		c.proposeUser(piece{rank: r, role: aUser}, uses, 1, max(r, results))
@@ -86,7 +83,7 @@ func (c *cutter) proposeUser(p piece, uses []graph.Use, hops int, results rank) 
 	if c.mode != Skeleton && uses[0].Site != 0 {
 		p.then = func() {
 			c.followSite(uses[0].File.Source, uses[0].Site, hops, results)
-			// A test may have twenty, and one of them is better than none.
+			// A function may have twenty uses, and one of them is better than none.
 			if rest := uses[1:]; len(rest) > 0 {
 				c.proposeUser(piece{rank: max(p.rank, otherUsers), role: aRemainder}, rest, hops, results)
 			}
@@ -107,7 +104,7 @@ func (e *excerpt) site(source *graph.Source, site facts.ExprID, whole bool) {
 		e.keep(s.undecorated())
 	}
 	for _, id := range sources(f, operands(f, site)) {
-		// A variable of the module that is itself the subject has its own piece.
+		// A ghost will do for a variable of the module, unless the site is to be mended.
 		if d := &f.Defs[id]; assigns(d) && d.Stmt != s.id && (whole || d.Decl == 0) {
 			e.anchor(s.at(d.Stmt), s.at(d.Stmt).abridged()...)
 		}
@@ -139,10 +136,16 @@ func (c *cutter) followSite(source *graph.Source, site facts.ExprID, hops int, r
 	}})
 
 	if hops < maxHops && result.leaves() && c.first(function, aFarUser) {
-		for _, uses := range c.usersOf(function) {
-			if calls := slices.DeleteFunc(uses, func(u graph.Use) bool { return u.Kind != graph.Calls }); len(calls) > 0 {
-				c.proposeUser(piece{rank: farHops, role: aFarUser}, calls[:1], hops+1, farHops)
-			}
+		far := deferred(farHops, func() { c.proposeFarCallers(function, hops+1) })
+		far.role = someFlow
+		c.propose(far)
+	}
+}
+
+func (c *cutter) proposeFarCallers(function graph.Symbol, hops int) {
+	for _, uses := range c.usersOf(function) {
+		if i := slices.IndexFunc(uses, func(u graph.Use) bool { return u.Kind == graph.Calls }); i >= 0 {
+			c.proposeUser(piece{rank: farHops, role: aFarUser}, uses[i:i+1], hops, farHops)
 		}
 	}
 }
