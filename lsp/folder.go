@@ -103,18 +103,17 @@ func (f *folder) latest() *view {
 }
 
 func (f *folder) run() {
-	for {
+	for f.life.Err() == nil {
 		select {
 		case <-f.alarm:
 			f.update()
 		case <-f.life.Done():
-			f.server.publisher.publish(f, nil)
-			f.server.client.refreshLenses()
-			if err := f.Workspace.Close(); err != nil {
-				slog.Warn("closing a folder", "root", f.root, "error", err)
-			}
-			return
 		}
+	}
+	f.server.publisher.publish(f, nil)
+	f.server.client.refreshLenses()
+	if err := f.Workspace.Close(); err != nil {
+		slog.Warn("closing a folder", "root", f.root, "error", err)
 	}
 }
 

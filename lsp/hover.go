@@ -63,8 +63,9 @@ func (h *hover) paragraphs() []string {
 	headline := []string{h.strong("Faultline")}
 	if harm != "" {
 		headline = append(headline, h.strong(harm))
+	} else {
+		headline = append(headline, h.counts()...)
 	}
-	headline = append(headline, h.counts()...)
 	var notes []string
 	for _, note := range []string{data, h.callers(), h.unknown()} {
 		if note != "" {
@@ -82,7 +83,7 @@ func (h *hover) routeList() string {
 	for _, route := range shortened(routes, hoverRoutes) {
 		line := "- " + h.linkTo(route.String(), h.view.graph.Symbol(route.Handler))
 		if route.broken {
-			line += " broken"
+			line += " (broken)"
 		}
 		lines = append(lines, line)
 	}

@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -20,6 +21,10 @@ func (s *server) codeLens(ctx context.Context, params *protocol.CodeLensParams) 
 	}
 	lenses := []protocol.CodeLens{}
 	v, file, err := look(ctx, params.TextDocument.URI)
+	// The error keeps the lenses that are shown, but is logged. At the start there are none to keep.
+	if errors.Is(err, errStale) && slices.ContainsFunc(s.allFolders(), func(f *folder) bool { return f.latest() == nil }) {
+		return lenses, nil
+	}
 	if file == nil || v.settings.Lenses == noLenses {
 		return lenses, err
 	}
@@ -57,6 +62,9 @@ func (v *view) mayHaveLens(s graph.Symbol) bool {
 
 // title returns the text of a lens, which is empty if there is nothing to add.
 func (s *summary) title() string {
+	if harm := s.damage.describe(); harm != "" {
+		return harm
+	}
 	var parts []string
 	if len(s.handles) > 0 {
 		own := oneLine(s.handles[0].String())
@@ -68,9 +76,7 @@ func (s *summary) title() string {
 	parts = append(parts, s.counts()...)
 
 	nested := s.Source.Facts.Encloser(s.Index) != facts.Module
-	switch harm := s.damage.describe(); {
-	case harm != "":
-		parts = slices.Insert(parts, 0, harm)
+	switch {
 	case nested && len(s.handles) == 0:
 		return "" // its callers are on the same screen
 	case len(parts) == 0:

@@ -87,11 +87,12 @@ func (s *summary) doubts() (parts []string) {
 }
 
 // mayBeRegistered reports whether a framework could run the declaration without
-// naming it: through a decorator, or as a part that a base class expects.
+// naming it: through a decorator, as a part that a base class expects, or as a
+// step of an Alembic migration.
 func (s *summary) mayBeRegistered() bool {
 	f, d, parent := s.Source.Facts, s.Decl(), s.Parent().Decl()
 	member := parent.Kind == facts.Class
-	return len(f.List(d.Decorators)) > 0 || len(f.List(d.Bases)) > 0 ||
+	return len(f.List(d.Decorators)) > 0 || len(f.List(d.Bases)) > 0 || f.Binding(facts.Module, "down_revision") != nil ||
 		member && (d.Kind == facts.Class || len(f.List(parent.Bases)) > 0 || len(f.List(parent.Decorators)) > 0)
 }
 
