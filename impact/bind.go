@@ -16,7 +16,16 @@ type call struct {
 	callee graph.Symbol
 }
 
-func (c call) args() []int32 { return c.File.Facts.Parts(&c.File.Facts.Exprs[c.Site]) }
+func (c call) args() []int32 {
+	site := &c.File.Facts.Exprs[c.Site]
+	switch {
+	case site.Kind != facts.Call:
+		return []int32{0} // what a decorator decorates
+	case c.Flags&graph.Partial != 0:
+		return c.File.Facts.Parts(site)[1:]
+	}
+	return c.File.Facts.Parts(site)
+}
 
 func (c call) name() string { return c.File.Facts.Name(c.File.Facts.NameOf(c.Site)) }
 
@@ -121,7 +130,7 @@ func (c call) bind() (fault, bool) {
 			lacking = append(lacking, c.paramName(p))
 		}
 	}
-	return fault{code: missingArgument, names: lacking}, len(lacking) > 0
+	return fault{code: missingArgument, names: lacking}, len(lacking) > 0 && c.Flags&graph.Partial == 0
 }
 
 // describe says what is wrong. Altered tells a callee that changed from a new one.

@@ -47,7 +47,8 @@ func (c *comparison) checkCall(use graph.Use) {
 
 	var former *call
 	for _, old := range c.formerCalls(now) {
-		if _, failed := old.bind(); failed {
+		// A decorator that is now gone may have made up for it.
+		if _, failed := old.bind(); failed && old.Flags&graph.Loose <= now.Flags&graph.Loose {
 			return
 		}
 		if former == nil || old.To == now.To && old.sameArguments(now) {
@@ -64,12 +65,14 @@ func (c *comparison) checkCall(use graph.Use) {
 		// The same words now call something else.
 		cause = cmp.Or(c.changeAround(former.callee), c.anyCause(use.User()))
 	}
-	if cause == nil {
+	if cause == nil || former == nil && c.failedElsewhere(now) || c.fitsNamesake(now) {
 		return
 	}
 	score, message := Hard, fault.describe(now, cause.Kind != Added || former != nil)
 	if use.Flags&graph.Loose != 0 {
 		score, message = Medium, message+"; a decorator or a base may make up for it"
+	} else if mayBeRuledOut(use.File, use.Site) {
+		score, message = Medium, message+ruledOut
 	}
 	c.Findings = append(c.Findings, &Finding{use.File, use.Site, score, fault.code, message, cause})
 }
@@ -96,6 +99,35 @@ func (c *comparison) formerCalls(now call) (calls []call) {
 		return same
 	}
 	return calls
+}
+
+// failedElsewhere reports whether the baseline had this same failing call in a
+// declaration that is gone. It was then moved or renamed, not broken.
+func (c *comparison) failedElsewhere(now call) bool {
+	return slices.ContainsFunc(c.before.Uses(now.To), func(use graph.Use) bool {
+		old := call{use, c.before.Symbol(use.To)}
+		if !isChecked(use.Edge) || c.now.Symbol(use.User().Key()).Exists() || !old.sameShape(now) {
+			return false
+		}
+		_, failed := old.bind()
+		return failed
+	})
+}
+
+// fitsNamesake reports whether the callee is declared again, in another arm of
+// a condition, and the call fits that.
+func (c *comparison) fitsNamesake(now call) bool {
+	return slices.ContainsFunc(now.File.Edges, func(e graph.Edge) bool {
+		if e.Site != now.Site || e.To == now.To || !isChecked(e) {
+			return false
+		}
+		other := call{graph.Use{File: now.File, Edge: e}, c.now.Symbol(e.To)}
+		if !other.callee.Exists() || other.callee.Parent() != now.callee.Parent() || other.callee.Name() != now.callee.Name() {
+			return false
+		}
+		_, fails := other.bind()
+		return !fails
+	})
 }
 
 // checkSlide reports a positional argument that now lands on another
@@ -132,6 +164,9 @@ func (c call) sameShape(other call) bool {
 func (c call) sameArguments(other call) bool {
 	written := func(c call) []facts.Expr {
 		exprs := c.File.Facts.Exprs
+		if exprs[c.Site].Kind != facts.Call {
+			return nil
+		}
 		return exprs[exprs[c.Site].B+1 : c.Site]
 	}
 	return slices.EqualFunc(written(c), written(other), func(a, b facts.Expr) bool {

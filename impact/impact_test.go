@@ -99,7 +99,7 @@ func TestMessages(t *testing.T) {
 		{"def f(a): pass", "def f(a, /): pass", "lib.f(a=1)", `1 call to f names "a", which is now positional only`},
 		{"def f(a, b): pass", "def f(b, a=1): pass", "lib.f(1, b=2)", `1 call to f now gives "b" twice, by position and by name`},
 		{"def f(a, b=1): pass", "def f(a, c=1, b=1): pass", "lib.f(1, 2)", `0.5 argument 2 of f was "b" and is now "c"`},
-		{"class A: pass", "class A:\n  def __init__(self, a): pass", "lib.A()", `1 call to A.__init__ lacks "a", which is required`},
+		{"class A: pass", "class A:\n  def __init__(self, a): pass", "lib.A()", `1 call to A.__init__ lacks "a", which is now required`},
 		{"class A:\n  def m(self): pass", "class A:\n  def m(): pass", "lib.A().m()", "1 call to A.m passes its receiver, for which there is now no parameter"},
 		{"def f(): return 1", "def g(): return 1", "lib.f", "1 f is now called g"},
 		{"X = 1", "", "lib.X", "1 X was removed from lib.py"},

@@ -47,6 +47,9 @@ func (c *comparison) reportMiss(file *graph.File, miss graph.Miss, was graph.Sym
 			return
 		}
 	}
+	if c.suppliedAnew(file, miss, was, name) || testsForName(f, miss.Site, name) {
+		return
+	}
 	if !miss.Proven {
 		score = Medium
 	}
@@ -59,6 +62,8 @@ func (c *comparison) reportMiss(file *graph.File, miss graph.Miss, was graph.Sym
 		message += "; this argument may be ignored or refused"
 	} else if !miss.Proven {
 		message += "; this fails unless code outside the workspace supplies it"
+	} else if mayBeRuledOut(file, miss.Site) {
+		score, message = Medium, message+ruledOut
 	}
 	report := func(site facts.ExprID) {
 		c.Findings = append(c.Findings, &Finding{file, site, score, code, message, cause})
@@ -75,6 +80,29 @@ func (c *comparison) reportMiss(file *graph.File, miss graph.Miss, was graph.Sym
 			report(facts.ExprID(id))
 		}
 	}
+}
+
+// suppliedAnew reports whether the change also gives the name by a way that
+// look-ups do not follow: a fallback, a framework, or a method that is assigned.
+func (c *comparison) suppliedAnew(file *graph.File, miss graph.Miss, was graph.Symbol, name string) bool {
+	holder := c.holder(file, miss)
+	if !miss.Proven && holder.Exists() && c.first(func(change *Change) bool {
+		return change.After.Source == holder.Source && change.After.Decl().Flags&facts.Fallback != 0
+	}) != nil {
+		return true
+	}
+	return was.Exists() && was.Parent().Decl().Kind == facts.Class && slices.ContainsFunc(c.differing, func(other *graph.File) bool {
+		assigns := func(m graph.Miss) bool {
+			return m.Owner == miss.Owner && other.Facts.Exprs[m.Site].Flags&facts.Stored != 0 && other.Facts.Name(other.Facts.NameOf(m.Site)) == name
+		}
+		return was.Decl().Kind == facts.Method && was.Decl().Decorators == 0 && c.isEdited(other) && slices.ContainsFunc(other.Misses, assigns) ||
+			slices.ContainsFunc(other.Roles, func(r graph.Role) bool { return r.Kind == graph.Supplier && r.Name == name })
+	})
+}
+
+func (c *comparison) isEdited(file *graph.File) bool {
+	old := c.before.File(file.Path)
+	return old == nil || old.Hash != file.Hash
 }
 
 // callsInherited reports whether a method shows, by calling it, that a base has one of its name.

@@ -46,6 +46,9 @@ func (b *Builder) Intern(name []byte) NameID {
 	return id
 }
 
+// Lookup returns the id of a name that is already interned, or none.
+func (b *Builder) Lookup(name []byte) NameID { return b.names[string(name)] }
+
 // AddExpr appends an expression.
 func (b *Builder) AddExpr(e Expr) ExprID {
 	b.Exprs = append(b.Exprs, e)

@@ -32,6 +32,7 @@ const (
 	Overload            // a signature of a function that is implemented elsewhere
 	Accessor            // sets or deletes the property of the same name
 	Test                // named as the language's test runners expect
+	Fallback            // supplies the names that its class or module lacks
 	Dynamic             // a module whose names cannot all be known
 )
 

@@ -60,7 +60,7 @@ const (
 	Parameter                 // parameter number Of, of the function that Stmt declares
 	TypeParam                 // a type parameter, bounded by Type
 	Merged                    // any definition in the list Of
-	Narrowed                  // the definition Of, known here to be a Type
+	Narrowed                  // the definition Of, known here to be a Type, or not to be a Value
 )
 
 // Def is one way in which a name got its value. Each use of a name points to
@@ -114,6 +114,7 @@ const (
 	Element // an item of B, as a loop sees it
 	Entered // what the context manager B gives
 	Unpack  // item number A of B; from its end if negative
+	Narrow  // the member B, as the definition A narrows it
 	ListOf  // a comprehension of B
 	SetOf
 	DictOf // B is a pair

@@ -73,7 +73,9 @@ func (g *Graph) declare(file *File) []nodeID {
 		n.file, n.decl, n.test, n.stop = file, decl, file.Symbol(decl).IsTest(), false
 	}
 	for _, role := range file.Roles {
-		g.editNode(ids[role.Decl]).stop = role.Kind == Router
+		if role.Kind == Router {
+			g.editNode(ids[role.Decl]).stop = true
+		}
 	}
 	return ids
 }

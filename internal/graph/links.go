@@ -45,6 +45,8 @@ const (
 	Exact
 	// Unchecked means that the arguments of the site are not those of the target.
 	Unchecked
+	// Partial means that the site passes the target first, then only some of its arguments.
+	Partial
 )
 
 // Edge is one use of a symbol.
@@ -75,6 +77,8 @@ const (
 	// Router is a variable that routes are registered on. Its users are not
 	// affected by all that it is set up with, so reach stops there.
 	Router
+	// Supplier is a field that gives another class the member Name.
+	Supplier
 )
 
 // Role is the part that a declaration plays in a framework.
@@ -113,7 +117,7 @@ type File struct {
 
 // Role returns the role of a declaration, if it has one.
 func (f *File) Role(id facts.DeclID) (Role, bool) {
-	if i := slices.IndexFunc(f.Roles, func(r Role) bool { return r.Decl == id }); i >= 0 {
+	if i := slices.IndexFunc(f.Roles, func(r Role) bool { return r.Decl == id && r.Kind != Supplier }); i >= 0 {
 		return f.Roles[i], true
 	}
 	return Role{}, false

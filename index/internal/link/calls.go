@@ -35,15 +35,35 @@ func (e *Evaluator) call(source *graph.Source, site facts.ExprID, callee *Value)
 	for _, library := range e.language.Libraries {
 		if library.Call != nil {
 			if result := library.Call(c); result != nil {
-				return indirect(result)
+				return result
 			}
 		}
 	}
 	return nil
 }
 
+// Result returns what calling v gives, whatever the arguments.
+func (e *Evaluator) Result(v *Value) *Value {
+	return v.Map(func(v *Value) *Value {
+		switch v.Kind {
+		case Function:
+			return e.apply(v, nil)
+		case Lambda:
+			return v.Of
+		case Class:
+			return e.AsType(v)
+		case Instance:
+			return e.callMethod(v, e.language.Protocol.Call)
+		}
+		return nil
+	})
+}
+
 // apply returns the result of calling a function of the workspace.
 func (e *Evaluator) apply(function *Value, args arguments) *Value {
+	if replaced := function.Arg(0); replaced != nil {
+		return replaced
+	}
 	e.askAbout(askResult, function.Symbol)
 	result := e.result(function.Symbol)
 	if result.Has(generic) {
@@ -123,5 +143,9 @@ func (e *Evaluator) SuperAt(source *graph.Source, site facts.ExprID) *Value {
 	if receiver == nil {
 		receiver = &Value{Kind: Class, Symbol: method.Parent()}
 	}
-	return New(Value{Kind: Super, Symbol: method.Parent(), Of: receiver})
+	past := method.Parent()
+	if named := e.Eval(source, f.Argument(site, 0, "")); named.Is(Class) && e.ancestor(receiver, named.Symbol) != nil {
+		past = named.Symbol
+	}
+	return New(Value{Kind: Super, Symbol: past, Of: receiver})
 }

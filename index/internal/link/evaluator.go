@@ -1,8 +1,6 @@
 package link
 
 import (
-	"strconv"
-
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
@@ -41,6 +39,9 @@ func (w *world) evaluator(language *Language) *Evaluator {
 // Protocol returns the names of the methods that the language calls by itself.
 func (e *Evaluator) Protocol() *Protocol { return &e.language.Protocol }
 
+// StringClass returns the qualified name of the class of strings.
+func (e *Evaluator) StringClass() string { return e.language.String.Text }
+
 // Eval returns the value of an expression, which may be none.
 func (e *Evaluator) Eval(source *graph.Source, id facts.ExprID) *Value {
 	if v := e.Resolve(source, id).Value; !v.Is(Missing) {
@@ -59,6 +60,9 @@ func (e *Evaluator) Resolve(source *graph.Source, id facts.ExprID) Meaning {
 	case facts.Name:
 		if x.Def() == 0 {
 			return e.unbound(source, f.Name(facts.NameID(x.A)))
+		}
+		if m, rebound := e.rebound(source, id); rebound {
+			return m
 		}
 		return e.def(source, x.Def())
 	case facts.Member:
@@ -104,6 +108,8 @@ func (e *Evaluator) compute(source *graph.Source, id facts.ExprID) *Value {
 		return e.either(e.Eval(source, facts.ExprID(x.A)), operand())
 	case facts.Index:
 		return e.index(source, x, operand())
+	case facts.Narrow:
+		return e.narrowPath(operand(), source, facts.DefID(x.A))
 	case facts.Slice:
 		return e.slice(operand())
 	case facts.Await:
@@ -111,7 +117,7 @@ func (e *Evaluator) compute(source *graph.Source, id facts.ExprID) *Value {
 	case facts.Element, facts.Spread:
 		return e.element(operand(), x.Flags&facts.Awaited != 0)
 	case facts.Entered:
-		return e.entered(operand(), x.Flags&facts.Awaited != 0)
+		return e.Entered(operand(), x.Flags&facts.Awaited != 0)
 	case facts.Unpack:
 		return e.item(operand(), int(x.A))
 	case facts.ListOf, facts.SetOf, facts.GeneratorOf:
@@ -140,150 +146,4 @@ func (e *Evaluator) evalAll(source *graph.Source, ids []int32) []*Value {
 		values[i] = e.Eval(source, facts.ExprID(id))
 	}
 	return values
-}
-
-func (e *Evaluator) tuple(source *graph.Source, items []int32) *Value {
-	for _, id := range items {
-		if source.Facts.Exprs[id].Kind == facts.Spread {
-			return Wrap(Collection, e.anyOf(source, items))
-		}
-	}
-	return TupleOf(e.evalAll(source, items)...)
-}
-
-func (e *Evaluator) mapping(source *graph.Source, pairs []int32) *Value {
-	keys, values := make([]int32, 0, len(pairs)), make([]int32, 0, len(pairs))
-	for _, id := range pairs {
-		if pair := &source.Facts.Exprs[id]; pair.Kind == facts.Pair {
-			keys, values = append(keys, pair.A), append(values, pair.B)
-		}
-	}
-	return MappingOf(e.anyOf(source, keys), e.anyOf(source, values))
-}
-
-func (e *Evaluator) add(left *Value, right func() *Value) *Value {
-	switch {
-	case left.Is(Collection), left.Is(Tuple):
-		return Wrap(Collection, UnionOf(e.Element(left), e.Element(right())))
-	case left.equal(e.language.String), left.equal(e.language.Number):
-		return left
-	}
-	return nil
-}
-
-func (e *Evaluator) slice(v *Value) *Value {
-	return v.Map(func(v *Value) *Value {
-		switch v.Kind {
-		case Collection, Foreign:
-			return v
-		case Tuple:
-			return Wrap(Collection, e.Element(v))
-		}
-		return nil
-	})
-}
-
-func (e *Evaluator) index(source *graph.Source, x *facts.Expr, object *Value) *Value {
-	return indirect(object.Map(func(v *Value) *Value {
-		switch v.Kind {
-		case Mapping:
-			return v.Args[1]
-		case Instance:
-			return e.callMethod(v, e.language.Protocol.Index)
-		case Class, External, Type:
-			return e.subscriptType(source, v, facts.ExprID(x.A))
-		}
-		if position, err := strconv.Atoi(source.Facts.Literal(facts.ExprID(x.A))); err == nil {
-			return e.item(v, position)
-		}
-		return e.Element(v)
-	}))
-}
-
-// item returns the item at a position, which counts from the end if negative.
-func (e *Evaluator) item(v *Value, position int) *Value {
-	return v.Map(func(v *Value) *Value {
-		switch {
-		case v.Kind != Tuple:
-			return e.Element(v)
-		case position < 0:
-			return indirect(v.Arg(len(v.Args) + position))
-		}
-		return indirect(v.Arg(position))
-	})
-}
-
-// Element returns what a loop over v sees.
-func (e *Evaluator) Element(v *Value) *Value { return e.element(v, false) }
-
-func (e *Evaluator) element(v *Value, async bool) *Value {
-	protocol := &e.language.Protocol
-	return indirect(v.Map(func(v *Value) *Value {
-		switch v.Kind {
-		case Collection:
-			return v.Of
-		case Mapping:
-			return v.Args[0]
-		case Tuple:
-			return UnionOf(v.Args...)
-		case Instance:
-			iterator := e.callMethod(v, form(protocol.Iterate, async))
-			if iterator.Is(Instance) {
-				return awaited(e.callMethod(iterator, form(protocol.Next, async)))
-			} else if iterator.Is(Collection) {
-				return iterator.Of
-			}
-			return e.inheritedElement(v)
-		}
-		for _, library := range e.language.Libraries {
-			if library.Element != nil {
-				if item := library.Element(e, v); item != nil {
-					return item
-				}
-			}
-		}
-		return nil
-	}))
-}
-
-// inheritedElement returns the items of an instance whose base is a collection.
-func (e *Evaluator) inheritedElement(instance *Value) *Value {
-	for _, base := range e.Lineage(instance) {
-		if base.Is(Collection) || base.Is(Mapping) {
-			return e.Element(e.specialise(base, instance, instance.Symbol))
-		}
-	}
-	return nil
-}
-
-func form(names [2]string, async bool) string {
-	if async {
-		return names[1]
-	}
-	return names[0]
-}
-
-// awaited lets through what is not known to be awaitable, as the rules of
-// libraries do not tell their asynchronous methods from the others.
-func awaited(v *Value) *Value {
-	return v.Map(func(v *Value) *Value {
-		if v.Kind == Awaitable {
-			return v.Of
-		}
-		return v
-	})
-}
-
-func (e *Evaluator) entered(v *Value, async bool) *Value {
-	return v.Map(func(v *Value) *Value {
-		switch v.Kind {
-		case Context:
-			return indirect(v.Of)
-		case Instance:
-			return awaited(e.callMethod(v, form(e.language.Protocol.Enter, async)))
-		case Foreign:
-			return v
-		}
-		return nil
-	})
 }

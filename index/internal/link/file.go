@@ -127,6 +127,7 @@ func (l *FileLinker) miss(owner graph.Key, site facts.ExprID, proven bool) {
 }
 
 func (l *FileLinker) linkDecl(s graph.Symbol) {
+	l.linkDecorators(s)
 	switch d := s.Decl(); {
 	case d.Flags&facts.Accessor != 0:
 		// Those who assign to a property name its getter, and run this.

@@ -1,6 +1,8 @@
 package link
 
 import (
+	"cmp"
+
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
@@ -12,98 +14,9 @@ func (e *Evaluator) Declared(s graph.Symbol) *Value {
 		if s.Decl().Kind == facts.Class {
 			return Meaning{Value: &Value{Kind: Class, Symbol: s}}
 		}
-		return Meaning{Value: &Value{Kind: Function, Symbol: s, Traits: e.traits(s)}}
+		return Meaning{Value: e.function(s)}
 	})
 	return m.Value
-}
-
-func (e *Evaluator) traits(function graph.Symbol) (traits Traits) {
-	d := function.Decl()
-	if d.Kind == facts.Method {
-		traits = e.language.Implied(function.Name())
-	}
-	if d.Flags&facts.Overload != 0 {
-		traits |= Loose
-	}
-	if forwards(function) {
-		traits |= Forwards
-	}
-	for _, id := range function.Source.Facts.List(d.Decorators) {
-		traits |= e.decorate(function, facts.ExprID(id))
-	}
-	return traits
-}
-
-// DecoratorHead returns a decorator, or the function that makes it.
-func (e *Evaluator) DecoratorHead(source *graph.Source, id facts.ExprID) *Value {
-	if x := &source.Facts.Exprs[id]; x.Kind == facts.Call {
-		id = x.Operand()
-	}
-	return e.Eval(source, id)
-}
-
-func (e *Evaluator) decorate(function graph.Symbol, id facts.ExprID) Traits {
-	head := e.DecoratorHead(function.Source, id)
-	for _, library := range e.language.Libraries {
-		if library.Decorator != nil {
-			if traits, ok := library.Decorator(e, head); ok {
-				return traits
-			}
-		}
-	}
-	decorator := e.Eval(function.Source, id)
-	if decorator.Is(Instance) {
-		decorator, _ = e.protocolMethod(decorator, e.language.Protocol.Call)
-	}
-	if !decorator.Is(Function) {
-		return Loose
-	}
-	plain := &Value{Kind: Function, Symbol: function}
-	result := e.apply(decorator, func(position int, _ string) *Value {
-		if position == 0 {
-			return plain
-		}
-		return nil
-	})
-	if result == nil {
-		return Loose
-	}
-	for wrapper := range result.Alternatives {
-		if !wrapper.Is(Function) || wrapper.Symbol != function && !wrapper.Has(Forwards) {
-			return Loose
-		}
-	}
-	return 0
-}
-
-// forwards reports whether a function takes any arguments and only ever passes
-// them on, whole and alone.
-func forwards(function graph.Symbol) bool {
-	params, f := function.Params(), function.Source.Facts
-	if len(params) != 2 || params[0].Kind != facts.Rest || params[1].Kind != facts.RestKeywords {
-		return false
-	}
-	spreads := func(arg int32, p facts.Param) bool {
-		x := &f.Exprs[arg]
-		return (x.Kind == facts.Spread || x.Kind == facts.SpreadKeywords) && f.Exprs[x.B].Kind == facts.Name && f.Exprs[x.B].Def() == p.Def
-	}
-	header := function.Decl().Stmt
-	_, first := f.ExprsOf(header)
-	_, end := f.ExprsOf(f.Stmts[header].After - 1)
-	passes, mentions := 0, 0
-	for i := first; i < end; i++ {
-		switch x := &f.Exprs[i]; x.Kind {
-		case facts.Call:
-			if args := f.Parts(x); len(args) == 2 && spreads(args[0], params[0]) && spreads(args[1], params[1]) {
-				passes++
-			}
-		case facts.Name:
-			if name := facts.NameID(x.A); name == params[0].Name || name == params[1].Name {
-				mentions++
-			}
-		}
-	}
-	return passes > 0 && mentions == 2*passes
 }
 
 // Receiver returns the instance or class that a method runs on, or nil.
@@ -135,10 +48,19 @@ func (e *Evaluator) parameter(function graph.Symbol, index int) *Value {
 		return Wrap(Collection, v)
 	case p.Kind == facts.RestKeywords:
 		return MappingOf(e.language.String, v)
-	case v == nil:
-		return New(Value{Kind: TypeVar, Symbol: function, Text: function.Source.Facts.Name(p.Name)})
+	case v != nil && v.Kind != Lambda:
+		return v
 	}
-	return v
+	if function.Source.Facts.Exprs[p.Default].Kind == facts.Call {
+		for _, library := range e.language.Libraries {
+			if library.Parameter != nil {
+				if given := library.Parameter(e.Eval(function.Source, p.Default)); given != nil {
+					return given
+				}
+			}
+		}
+	}
+	return New(Value{Kind: TypeVar, Symbol: function, Text: function.Source.Facts.Name(p.Name), Of: v})
 }
 
 // withSelf gives the class to an annotation that only says "the receiver's".
@@ -147,6 +69,9 @@ func (e *Evaluator) withSelf(function graph.Symbol, v *Value) *Value {
 		return v
 	}
 	b := bindings{receiver: New(Value{Kind: Instance, Traits: Self, Symbol: function.Parent()}), partial: true}
+	if params := function.Params(); len(params) > 0 && params[0].Type != 0 && e.Receiver(function) != nil {
+		e.infer(&b, e.Annotation(function.Source, params[0].Type), e.Receiver(function))
+	}
 	return b.apply(v)
 }
 
@@ -171,8 +96,8 @@ func (e *Evaluator) result(function graph.Symbol) *Value {
 			v = Wrap(Collection, v.Of)
 		case generator && (!v.Is(Collection) || v.Of == nil):
 			v = Wrap(Collection, e.anyOf(source, source.Facts.List(d.Yields)))
-		case v == nil:
-			v = e.anyOf(source, source.Facts.List(d.Returns))
+		case v == nil, v.Kind == Lambda: // which function it is says more than its type
+			v = cmp.Or(e.anyOf(source, source.Facts.List(d.Returns)), v)
 		}
 		if d.Flags&(facts.Async|facts.Generator) == facts.Async {
 			v = Wrap(Awaitable, v)

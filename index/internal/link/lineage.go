@@ -8,8 +8,8 @@ import (
 )
 
 // Lineage returns where the members of a class or instance come from, in order:
-// the class itself, then its bases. An unknown base is nil. External decorators
-// come last, as they too can make a class something else.
+// the class itself, then its bases. An unknown base is nil. Decorators and a
+// metaclass come last, as they too can make a class something else.
 func (e *Evaluator) Lineage(v *Value) []*Value {
 	if !v.Is(Class) && !v.Is(Instance) {
 		return nil
@@ -62,7 +62,12 @@ func (e *Evaluator) lineage(class graph.Symbol) *Value {
 		for _, id := range class.Source.Facts.List(class.Decl().Decorators) {
 			if decorator := e.DecoratorHead(class.Source, facts.ExprID(id)); decorator.Is(External) {
 				lineage = append(lineage, &Value{Kind: Foreign, Traits: Decorates, Text: decorator.Text})
+			} else {
+				lineage = append(lineage, &Value{Kind: Foreign, Traits: Decorates})
 			}
+		}
+		if class.Source.Facts.ClassKeyword(class.Index, "metaclass") != 0 {
+			lineage = append(lineage, &Value{Kind: Foreign, Traits: Decorates})
 		}
 		return Meaning{Value: &Value{Kind: Tuple, Args: lineage}}
 	}).Value

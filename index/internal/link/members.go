@@ -62,7 +62,8 @@ func (e *Evaluator) externalMember(v *Value, name string) *Value {
 // searched returns the classes in which a member of v is looked for.
 func (e *Evaluator) searched(v *Value) []*Value {
 	if v.Kind == Super {
-		return e.lineageOf(v.Symbol)[1:]
+		lineage := e.Lineage(v.Of)
+		return lineage[1+slices.IndexFunc(lineage, func(class *Value) bool { return class.Is(Class) && class.Symbol == v.Symbol }):]
 	}
 	return e.Lineage(v)
 }

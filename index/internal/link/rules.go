@@ -11,8 +11,8 @@ type Language struct {
 	// Module finds a module as the file at from spells it. The result is a
 	// Module, an External, or nil if it is proven not to exist.
 	Module func(l Layout, from, spelling string) *Value
-	// Submodule finds a module in the folder of a package, or returns nil.
-	Submodule func(l Layout, folder, name string) *Value
+	// Submodule finds a module in a package, or returns nil.
+	Submodule func(l Layout, module *Value, name string) *Value
 	// Folder returns the folder of the package that a file stands for, if any.
 	Folder func(path string) string
 	// Standard reports whether an external name is of the standard library.
@@ -35,7 +35,7 @@ type Language struct {
 
 // Protocol names the methods that the language calls by itself.
 type Protocol struct {
-	Construct, Call, Index, Describe, Fallback string
+	Allocate, Construct, Call, Index, Add, Describe, Fallback string
 	// Super is the function that looks past a method's own class.
 	Super string
 	// Each of these has a synchronous and an asynchronous form.
@@ -53,6 +53,10 @@ type Library struct {
 	Member func(e *Evaluator, receiver *Value, name string) *Value
 	// Element returns what a loop over something external sees.
 	Element func(e *Evaluator, v *Value) *Value
+	// Index returns v[key]. The key is "" unless it is a literal.
+	Index func(e *Evaluator, v *Value, key string) *Value
+	// Parameter returns what a parameter without an annotation holds, given its default.
+	Parameter func(byDefault *Value) *Value
 	// Type returns the values of an annotation that names something external,
 	// given its subscripts, which are not yet read as types.
 	Type func(e *Evaluator, form *Value, subscripts []*Value) (*Value, bool)

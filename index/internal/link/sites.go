@@ -191,17 +191,48 @@ func (l *FileLinker) linkCallee(id facts.ExprID, callee *Value) {
 		}
 		l.Edge(callee.Symbol, id, graph.Calls, flags)
 	case Class:
-		flags := graph.Unchecked
-		if callee.Has(Indirect) {
-			flags |= graph.Implicit
-		}
-		l.Edge(callee.Symbol, id, graph.Calls, flags)
-		if initialiser := l.Initialiser(callee); initialiser != nil {
-			l.Edge(initialiser.Symbol, id, graph.Calls, callFlags(initialiser)|graph.Implicit)
-		}
+		l.linkConstruction(id, callee)
 	case Instance:
 		if method, found := l.protocolMethod(callee, l.language.Protocol.Call); found {
 			l.Edge(method.Symbol, id, graph.Calls, callFlags(method)|graph.Implicit)
+		}
+	}
+}
+
+func (l *FileLinker) linkConstruction(id facts.ExprID, class *Value) {
+	initialiser := l.Initialiser(class)
+	allocator, allocates := l.classMember(class, l.language.Protocol.Allocate)
+	var flags graph.EdgeFlags
+	if class.Has(Indirect) {
+		flags = graph.Implicit
+	}
+	// A class with nothing behind it takes no arguments. That of a subclass may.
+	if initialiser != nil || allocates || class.Has(Indirect) || slices.ContainsFunc(l.Lineage(class), func(base *Value) bool { return !base.Is(Class) }) {
+		flags |= graph.Unchecked
+	}
+	l.Edge(class.Symbol, id, graph.Calls, flags)
+	if allocator.Value.Is(Function) {
+		l.Edge(allocator.Value.Symbol, id, graph.Calls, callFlags(allocator.Value)|graph.Implicit|graph.Bound)
+	}
+	if initialiser != nil {
+		l.Edge(initialiser.Symbol, id, graph.Calls, callFlags(initialiser)|graph.Implicit)
+	}
+}
+
+// CallInPart links a call that gives a function, its first argument, some of its own.
+func (l *FileLinker) CallInPart(site facts.ExprID, function *Value) {
+	if function.Is(Function) && !function.Has(Indirect) {
+		l.Edge(function.Symbol, site, graph.Calls, callFlags(function)|graph.Implicit|graph.Partial)
+	}
+}
+
+// linkDecorators links those that are called without parentheses.
+func (l *FileLinker) linkDecorators(s graph.Symbol) {
+	f := l.Source.Facts
+	for _, part := range f.List(s.Decl().Decorators) {
+		id := facts.ExprID(part)
+		if decorator := l.Eval(l.Source, id); decorator.Is(Function) && f.Exprs[id].Kind != facts.Call {
+			l.linkCallee(id, decorator)
 		}
 	}
 }

@@ -181,6 +181,9 @@ func (e *Evaluator) infer(b *bindings, declared, given *Value) {
 	switch declared.Kind {
 	case TypeVar:
 		b.bind(declared, given)
+		if declared.Of.Is(Lambda) && declared.Of.Has(generic) {
+			e.infer(b, declared.Of.Of, e.Result(given))
+		}
 	case Type:
 		e.infer(b, declared.Of, e.AsType(given))
 	case Collection:

@@ -15,8 +15,8 @@ type Kind uint8
 const (
 	Unknown Kind = iota
 
-	Module   // Symbol, unless it is only a folder; Text is the folder of a package
-	Function // Symbol; Of is the receiver that it was reached through
+	Module   // Symbol, unless it is only a folder; Text is the folder of a package, and Args its parts elsewhere
+	Function // Symbol; Of is the receiver that it was reached through, and Args[0] the result that a decorator gives it
 	Class    // Symbol, with the type arguments Args
 	Instance // of the class Symbol, with the type arguments Args
 	Super    // the receiver Of, seen past the class Symbol
@@ -26,7 +26,7 @@ const (
 	Method   // the member Text that Of has from outside the workspace
 
 	Collection // of the items Of
-	Mapping    // from Args[0] to Args[1]
+	Mapping    // from Args[0] to Args[1]; Text may list its keys, and Of their values
 	Tuple      // of Args
 	Awaitable  // that gives Of
 	Context    // a context manager that gives Of
@@ -48,6 +48,7 @@ const (
 	Static      Traits = 1 << iota // a function that takes no receiver
 	ClassMethod                    // a function whose receiver is the class
 	Property                       // a function that runs when it is read
+	Yields                         // a generator
 	Manager                        // a generator that a decorator makes a context manager
 	Forwards                       // a wrapper that passes its arguments on untouched
 	Loose                          // a function whose arguments something may alter

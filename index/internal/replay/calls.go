@@ -140,6 +140,9 @@ func (m *machine) call(callee Value, c *Call) Value {
 		if v.Kind == link.Class {
 			return m.construct(m.AsType(v), c)
 		}
+		if v.Kind == link.External && v.Text == m.StringClass() {
+			return Text(c.Arg(0, ""))
+		}
 		for _, framework := range m.frameworks {
 			if framework.Call != nil {
 				if result := framework.Call(v, c); result != nil {
@@ -169,6 +172,12 @@ func (m *machine) routerOf(instance *link.Value) *Router {
 
 func (m *machine) newObject(instance *link.Value) *Object {
 	object := &Object{Class: instance, router: m.routerOf(instance), fields: map[string]lazy{}}
+	for _, class := range m.Lineage(instance) {
+		if class.Is(link.Class) && len(m.marks[class.Symbol.Source]) > 0 {
+			body := (&frame{source: class.Symbol.Source}).inner(class.Symbol.Decl().Stmt)
+			object.setsUp = object.setsUp || m.marked(body.source, body.first, body.end)
+		}
+	}
 	if object.router != nil {
 		object.router.Object = object
 		m.tree.routers = append(m.tree.routers, object.router)

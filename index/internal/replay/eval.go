@@ -36,12 +36,14 @@ func (m *machine) compute(fr *frame, id facts.ExprID) Value {
 	switch x := &f.Exprs[id]; x.Kind {
 	case facts.String:
 		return f.Name(facts.NameID(x.A))
+	case facts.Number:
+		return number(f.Name(facts.NameID(x.A)))
 	case facts.Nothing:
 		return none{}
 	case facts.Template:
 		text := ""
 		for _, part := range f.Parts(x) {
-			text = concatenate(text, m.text(fr, facts.ExprID(part)))
+			text = concatenate(text, Text(m.eval(fr, facts.ExprID(part))))
 		}
 		return text
 	case facts.Add:
@@ -57,7 +59,9 @@ func (m *machine) compute(fr *frame, id facts.ExprID) Value {
 		return m.member(m.eval(fr, x.Operand()), f.Name(facts.NameID(x.A)))
 	case facts.Call:
 		return m.evalCall(fr, id)
-	case facts.Await:
+	case facts.ListOf, facts.SetOf, facts.GeneratorOf:
+		return m.comprehension(fr, id)
+	case facts.Await, facts.Narrow:
 		return m.eval(fr, x.Operand())
 	case facts.List, facts.Tuple, facts.Set:
 		return m.list(fr, f.Parts(x))
@@ -75,23 +79,33 @@ func (m *machine) compute(fr *frame, id facts.ExprID) Value {
 	return nil
 }
 
-// text returns an expression as it would be written into a string.
-func (m *machine) text(fr *frame, id facts.ExprID) string {
+// comprehension follows one that has a single loop.
+func (m *machine) comprehension(fr *frame, id facts.ExprID) Value {
 	f := fr.source.Facts
-	if x := &f.Exprs[id]; x.Kind == facts.Name && f.Defs[x.Def()].Kind == facts.Assigned && f.Exprs[f.Defs[x.Def()].Value].Kind == facts.Number {
-		id = f.Defs[x.Def()].Value
+	first, _ := f.ExprsOf(f.StmtOf(id))
+	var loops []facts.ExprID
+	for i := id - 1; i >= first && f.Exprs[i].Pos >= f.Exprs[id].Pos; i-- {
+		if f.Exprs[i].Kind == facts.Element {
+			loops = append(loops, i)
+		}
 	}
-	if f.Exprs[id].Kind == facts.Number {
-		return f.Literal(id)
+	if len(loops) != 1 {
+		return nil
 	}
-	return Text(m.eval(fr, id))
+	result := new(list)
+	for _, item := range Items(m.eval(fr, f.Exprs[loops[0]].Operand())) {
+		round := &frame{source: fr.source, parent: fr, first: loops[0], end: id, values: map[facts.ExprID]Value{loops[0]: item}, self: fr.self, method: fr.method}
+		result.items = append(result.items, known(m.eval(round, f.Exprs[id].Operand())))
+	}
+	return result
 }
 
 func add(left, right Value) Value {
 	if isString(left) || isString(right) {
 		return concatenate(Text(left), Text(right))
 	}
-	if left == nil && right == nil {
+	_, leftIsList := left.(*list)
+	if _, rightIsList := right.(*list); !leftIsList && !rightIsList {
 		return nil
 	}
 	return listOf(append(Items(left), Items(right)...)...)

@@ -182,11 +182,11 @@ func (m *machine) involvesRouter(fr *frame, call *facts.Expr) bool {
 		operands = append(operands, callee.B)
 	}
 	return slices.ContainsFunc(operands, func(id int32) bool {
-		if f.Exprs[id].Kind == facts.Keyword {
+		if kind := f.Exprs[id].Kind; kind == facts.Keyword || kind == facts.Spread {
 			id = f.Exprs[id].B
 		}
 		kind := f.Exprs[id].Kind
-		return (kind == facts.Name || kind == facts.Member || kind == facts.Call && f.Name(f.NameOf(facts.ExprID(id))) == m.Protocol().Super) &&
+		return (kind == facts.Name || kind == facts.Member || kind == facts.List || kind == facts.Call && f.Name(f.NameOf(facts.ExprID(id))) == m.Protocol().Super) &&
 			holdsRouter(m.eval(fr, facts.ExprID(id)))
 	})
 }

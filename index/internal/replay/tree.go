@@ -22,8 +22,8 @@ type Router struct {
 	Object *Object
 	Prefix string
 	// Guards run before its own routes and those that it includes. Middleware
-	// also covers what is mounted on it.
-	Guards, Middleware []graph.Key
+	// also covers what is mounted on it, and HTTPMiddleware does but for sockets.
+	Guards, Middleware, HTTPMiddleware []graph.Key
 
 	framework *Framework
 	tree      *tree
@@ -108,9 +108,9 @@ func (t *tree) routes() []graph.Route {
 
 // place is where in the tree a router is visited.
 type place struct {
-	prefix             string
-	guards, middleware []graph.Key
-	included           moment
+	prefix                      string
+	guards, middleware, forHTTP []graph.Key
+	included                    moment
 }
 
 type routeKey struct {
@@ -130,7 +130,7 @@ func (w *walk) visit(r *Router, at place) {
 		return
 	}
 	w.path = append(w.path, r)
-	middleware := slices.Concat(at.middleware, r.Middleware)
+	middleware, forHTTP := slices.Concat(at.middleware, r.Middleware), slices.Concat(at.forHTTP, r.HTTPMiddleware)
 	for _, e := range r.entries {
 		// Across modules the order of imports decides, and that is not replayed.
 		if e.moment.module != nil && e.moment.module == at.included.module && e.moment.clock > at.included.clock {
@@ -139,11 +139,13 @@ func (w *walk) visit(r *Router, at place) {
 		path, guards := concatenate(concatenate(at.prefix, r.Prefix), e.path), slices.Concat(at.guards, r.Guards, e.before)
 		switch {
 		case e.mounted:
-			w.visit(e.child, place{prefix: path, middleware: middleware})
+			w.visit(e.child, place{prefix: path, middleware: middleware, forHTTP: forHTTP})
 		case e.child != nil:
-			w.visit(e.child, place{path, guards, middleware, e.moment})
-		default:
+			w.visit(e.child, place{path, guards, middleware, forHTTP, e.moment})
+		case e.method == "WS":
 			w.list(routeKey{e.method, path, e.handler}, slices.Concat(middleware, guards))
+		default:
+			w.list(routeKey{e.method, path, e.handler}, slices.Concat(middleware, forHTTP, guards))
 		}
 	}
 	w.path = w.path[:len(w.path)-1]

@@ -1,7 +1,9 @@
 package replay
 
 import (
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/faultline/faultline/index/internal/link"
@@ -24,13 +26,15 @@ type Object struct {
 	// Made is the call that made it, if that was seen.
 	Made   *Call
 	router *Router
+	setsUp bool // a method of its class registers routes
 	fields map[string]lazy
 }
 
 type (
-	none struct{}
-	list struct{ items []lazy }
-	dict struct {
+	none   struct{}
+	number string // as it is written
+	list   struct{ items []lazy }
+	dict   struct {
 		keys   []Value
 		values []lazy
 	}
@@ -110,8 +114,11 @@ func isString(v Value) bool {
 
 // Text returns a string, which is a hole if v is not one.
 func Text(v Value) string {
-	if s, ok := v.(string); ok {
-		return s
+	switch v := v.(type) {
+	case string:
+		return v
+	case number:
+		return string(v)
 	}
 	return Hole
 }
@@ -166,7 +173,8 @@ func holdsRouter(v Value) bool {
 	if l, ok := v.(*list); ok {
 		return slices.ContainsFunc(l.items, func(item lazy) bool { return len(Routers(item())) > 0 })
 	}
-	return len(Routers(v)) > 0
+	object, isObject := v.(*Object)
+	return len(Routers(v)) > 0 || isObject && object.setsUp
 }
 
 // builtinMember returns the methods of strings and collections that set-up code uses.
@@ -210,6 +218,8 @@ func stringMember(s, name string) Value {
 	switch name {
 	case "value": // of a member of an enumeration
 		return s
+	case "format":
+		return Native(func(c *Call) Value { return format(s, c) })
 	case "lower":
 		return returning(strings.ToLower(s))
 	case "upper":
@@ -224,6 +234,27 @@ func stringMember(s, name string) Value {
 			return trim(s, what)
 		}
 		return nil
+	})
+}
+
+var field = regexp.MustCompile(`\{\{|\}\}|\{[^{}]*\}`)
+
+func format(template string, c *Call) string {
+	next := 0
+	return field.ReplaceAllStringFunc(template, func(match string) string {
+		name := match[1 : len(match)-1]
+		position, err := strconv.Atoi(name)
+		switch {
+		case match == "{{", match == "}}":
+			return match[:1]
+		case match == Hole:
+			return match
+		case name == "":
+			position, next = next, next+1
+		case err != nil:
+			position = -1
+		}
+		return Text(c.Arg(position, name))
 	})
 }
 

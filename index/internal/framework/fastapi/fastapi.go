@@ -11,7 +11,9 @@ import (
 )
 
 // Library marks set-up calls for replay, and links dependencies.
-var Library = link.Library{Member: routerMember, Decorator: decorator, LinkCall: linkCall, LinkDecl: linkDecl}
+var Library = link.Library{
+	Call: callDepends, Parameter: injected, Member: routerMember, Decorator: decorator, LinkCall: linkCall, LinkDecl: linkDecl,
+}
 
 func isOurs(library string) bool { return library == "fastapi" || library == "starlette" }
 
@@ -44,6 +46,26 @@ func isRouter(e *link.Evaluator, v *link.Value) bool {
 		}
 	}
 	return false
+}
+
+// callDepends keeps what the dependency gives, for a parameter that has it as its default.
+func callDepends(c link.Call) *link.Value {
+	if !c.Callee.Is(link.External) || !isDepends(c.Callee.Origin()) {
+		return nil
+	}
+	dependency := c.Value(0, "dependency")
+	given := c.Result(dependency)
+	if given.Is(link.Awaitable) || given.Is(link.Collection) && dependency.Has(link.Yields) {
+		given = given.Of
+	}
+	return link.ForeignOf(c.Callee.Text, given)
+}
+
+func injected(byDefault *link.Value) *link.Value {
+	if isDepends(byDefault.Origin()) {
+		return byDefault.Arg(0)
+	}
+	return nil
 }
 
 func routerMember(e *link.Evaluator, receiver *link.Value, name string) *link.Value {
@@ -98,7 +120,11 @@ func setsUp(c link.Call) bool {
 		if f.Exprs[id].Kind == facts.Keyword {
 			id = f.Exprs[id].Operand()
 		}
-		return f.NameOf(id) != 0 && isRouter(c.Evaluator, c.Eval(c.Source, id))
+		if kind := f.Exprs[id].Kind; f.NameOf(id) == 0 && kind != facts.Spread && kind != facts.List {
+			return false
+		}
+		v := c.Eval(c.Source, id)
+		return isRouter(c.Evaluator, v) || v.Is(link.Collection) && isRouter(c.Evaluator, v.Of)
 	})
 }
 

@@ -2,6 +2,7 @@ package fastapi
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/faultline/faultline/index/internal/replay"
@@ -46,6 +47,28 @@ func construct(r *replay.Router, c *replay.Call) {
 			addMiddleware(r, object.Made)
 		}
 	}
+	addListed(r, c.Arg(0, "routes"), "")
+}
+
+// addListed registers routes that are given as objects.
+func addListed(r *replay.Router, routes replay.Value, prefix string) {
+	for _, item := range replay.Items(routes) {
+		object, ok := item.(*replay.Object)
+		if !ok || object.Made == nil {
+			continue
+		}
+		switch library, class := object.Class.Origin(); {
+		case !isOurs(library):
+		case class == "Route", class == "APIRoute":
+			handle(r, object.Made, prefix, "", -1, object.Made.Arg(1, "endpoint"))
+		case class == "WebSocketRoute", class == "APIWebSocketRoute":
+			handle(r, object.Made, prefix, "WS", -1, object.Made.Arg(1, "endpoint"))
+		case class == "Mount":
+			path := prefix + plain(object.Made.Text(0, "path"))
+			r.Mount(object.Made, object.Made.Arg(1, "app"), path)
+			addListed(r, object.Made.Arg(2, "routes"), strings.TrimSuffix(path, "/"))
+		}
+	}
 }
 
 func dependencies(c *replay.Call) (code []graph.Key) {
@@ -62,7 +85,7 @@ func dependencies(c *replay.Call) (code []graph.Key) {
 func decorating(verb string) method {
 	return func(r *replay.Router, c *replay.Call) replay.Value {
 		return replay.Native(func(decorated *replay.Call) replay.Value {
-			handle(r, c, verb, 1, decorated.Arg(0, ""))
+			handle(r, c, "", verb, 1, decorated.Arg(0, ""))
 			return decorated.Arg(0, "")
 		})
 	}
@@ -74,14 +97,14 @@ func adding(verb string) method {
 		if len(c.Code(endpoint)) == 0 {
 			endpoint = c.Arg(1, "route")
 		}
-		handle(r, c, verb, 2, endpoint)
+		handle(r, c, "", verb, 2, endpoint)
 		return nil
 	}
 }
 
 var converter = regexp.MustCompile(`\{(\w+):[^{}]*\}`)
 
-func handle(r *replay.Router, c *replay.Call, verb string, verbsAt int, endpoint replay.Value) {
+func handle(r *replay.Router, c *replay.Call, prefix, verb string, verbsAt int, endpoint replay.Value) {
 	verbs := []replay.Value{verb}
 	if verb == "" {
 		if verbs = replay.Items(c.Arg(verbsAt, "methods")); len(verbs) == 0 {
@@ -99,7 +122,7 @@ func handle(r *replay.Router, c *replay.Call, verb string, verbsAt int, endpoint
 		if !ok {
 			name = "ANY"
 		}
-		r.Handle(c, strings.ToUpper(name), plain(c.Text(0, "path")), handler, before)
+		r.Handle(c, strings.ToUpper(name), prefix+plain(c.Text(0, "path")), handler, before)
 	}
 }
 
@@ -122,13 +145,19 @@ func mount(r *replay.Router, c *replay.Call) replay.Value {
 
 func middlewareDecorator(r *replay.Router, _ *replay.Call) replay.Value {
 	return replay.Native(func(c *replay.Call) replay.Value {
-		r.Middleware = append(r.Middleware, c.Code(c.Arg(0, ""))...)
+		r.HTTPMiddleware = append(r.HTTPMiddleware, c.Code(c.Arg(0, ""))...)
 		return c.Arg(0, "")
 	})
 }
 
 func addMiddleware(r *replay.Router, c *replay.Call) replay.Value {
-	r.Middleware = append(r.Middleware, c.Code(c.Arg(0, "middleware_class"), "dispatch", "__call__")...)
-	r.Middleware = append(r.Middleware, c.Code(c.Arg(-1, "dispatch"))...)
+	class := c.Arg(0, "middleware_class")
+	all := c.Code(class, "__call__")
+	r.Middleware = append(r.Middleware, all...)
+	for _, code := range append(c.Code(class, "dispatch"), c.Code(c.Arg(-1, "dispatch"))...) {
+		if !slices.Contains(all, code) {
+			r.HTTPMiddleware = append(r.HTTPMiddleware, code)
+		}
+	}
 	return nil
 }

@@ -3,6 +3,7 @@ package sqlalchemy
 import (
 	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/link"
+	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
 
@@ -47,14 +48,20 @@ func modelAt(c link.Call, position int) *link.Value {
 // selection returns the rows of a call that lists what to select.
 func selection(c link.Call, class string) *link.Value {
 	first := modelAt(c, 0)
+	entity := first
+	if column := &c.Source.Facts.Exprs[c.Arg(0, "")]; first == nil && column.Kind == facts.Member {
+		if owner := c.Eval(c.Source, column.Operand()); owner.Is(link.Class) && isMapped(c.Evaluator, owner) {
+			entity = c.AsType(owner)
+		}
+	}
 	if c.Arg(1, "") == 0 {
-		return rows(class, first)
+		return link.ForeignOf(class, first, entity)
 	}
 	items := []*link.Value{first}
 	for i := 1; c.Arg(i, "") != 0; i++ {
 		items = append(items, modelAt(c, i))
 	}
-	return link.ForeignOf(class, link.TupleOf(items...), first)
+	return link.ForeignOf(class, link.TupleOf(items...), entity)
 }
 
 func call(c link.Call) *link.Value {
@@ -178,6 +185,7 @@ func element(_ *link.Evaluator, v *link.Value) *link.Value {
 }
 
 func linkCall(l *link.FileLinker, c link.Call) {
+	linkCriteria(l, c)
 	receiver, name := c.Method()
 	switch {
 	case c.Callee.Is(link.Class) && isMapped(l.Evaluator, c.Callee):
@@ -210,8 +218,42 @@ func linkRows(l *link.FileLinker, c link.Call, model *link.Value, name string) {
 		useModel(l, c, model, graph.Reads)
 	case "values":
 		l.UseKeywords(c, model, graph.Writes, true)
+		useKeys(l, c.Arg(0, ""), model)
 	case "update", "delete":
+		useKeys(l, c.Arg(0, "values"), model)
 		useModel(l, c, model, graph.Writes)
+	}
+}
+
+// useKeys links the keys of a literal dictionary, or of each in a list.
+func useKeys(l *link.FileLinker, id facts.ExprID, model *link.Value) {
+	f := l.Source.Facts
+	switch x := &f.Exprs[id]; x.Kind {
+	case facts.List, facts.Dict:
+		for _, part := range f.Parts(x) {
+			useKeys(l, facts.ExprID(part), model)
+		}
+	case facts.Pair:
+		if f.Exprs[x.A].Kind == facts.String {
+			l.UseMember(model, facts.ExprID(x.A), graph.Writes, true)
+		}
+	}
+}
+
+// linkCriteria links the keywords of Model.relationship.any and has.
+func linkCriteria(l *link.FileLinker, c link.Call) {
+	f := l.Source.Facts
+	method := &f.Exprs[f.Exprs[c.Site].B]
+	if name := f.Name(f.NameOf(c.Site)); method.Kind != facts.Member || name != "any" && name != "has" {
+		return
+	}
+	if related := &f.Exprs[method.B]; related.Kind == facts.Member && l.Eval(l.Source, related.Operand()).Is(link.Class) {
+		target := l.Eval(l.Source, method.Operand())
+		for model := range link.UnionOf(target, l.Element(target)).Alternatives {
+			if model.Is(link.Instance) && isMapped(l.Evaluator, model) {
+				l.UseKeywords(c, model, graph.Reads, true)
+			}
+		}
 	}
 }
 

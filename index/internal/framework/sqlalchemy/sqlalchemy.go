@@ -147,8 +147,24 @@ func linkDecl(l *link.FileLinker, s graph.Symbol) {
 	case d.Kind == facts.Field || d.Kind == facts.Method && d.Decorators != 0:
 		if column, ok := columnOf(l, s); ok {
 			l.Role(s, graph.Column, column)
+		} else if name := backReference(l, s); name != "" {
+			l.Role(s, graph.Supplier, name)
 		}
 	}
+}
+
+// backReference returns the attribute that a relationship gives the model at its other end.
+func backReference(l *link.FileLinker, field graph.Symbol) string {
+	f := l.Source.Facts
+	_, made := l.Variable(field)
+	if f.Exprs[made].Kind != facts.Call || nameOf(l.Eval(l.Source, f.Exprs[made].Operand())) != "relationship" {
+		return ""
+	}
+	name := f.Argument(made, -1, "backref")
+	if f.Exprs[name].Kind == facts.Call {
+		name = f.Argument(name, 0, "name")
+	}
+	return f.Literal(name)
 }
 
 // tableOf returns the name of a model's table. One that is computed goes by

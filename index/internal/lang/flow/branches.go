@@ -131,12 +131,7 @@ func (s *Scopes) Loop(walk func()) {
 
 // Merge returns a definition that stands for any of defs, which it reorders.
 func (s *Scopes) Merge(defs []facts.DefID) facts.DefID {
-	// A narrowing ends where it meets what it narrowed.
-	for i, def := range defs {
-		if d := &s.b.Defs[def]; d.Kind == facts.Narrowed && slices.Contains(defs, facts.DefID(d.Of)) {
-			defs[i] = 0
-		}
-	}
+	s.widen(defs)
 	slices.Sort(defs)
 	defs = slices.Compact(defs)
 	if len(defs) > 0 && defs[0] == 0 {
@@ -155,4 +150,34 @@ func (s *Scopes) Merge(defs []facts.DefID) facts.DefID {
 		}
 	}
 	return s.b.AddDef(merged)
+}
+
+// widen ends the narrowings of a definition where they meet it, or meet a way
+// on which it was only shown not to be something.
+func (s *Scopes) widen(defs []facts.DefID) {
+	if !slices.ContainsFunc(defs, func(def facts.DefID) bool { return s.b.Defs[def].Kind == facts.Narrowed }) {
+		return
+	}
+	for _, def := range defs {
+		for base := def; ; base = facts.DefID(s.b.Defs[base].Of) {
+			if slices.ContainsFunc(defs, func(other facts.DefID) bool { return other != def && s.narrows(other, base) }) {
+				for i, other := range defs {
+					if s.narrows(other, base) {
+						defs[i] = base
+					}
+				}
+			}
+			if d := &s.b.Defs[base]; d.Kind != facts.Narrowed || d.Type != 0 {
+				break
+			}
+		}
+	}
+}
+
+// narrows reports whether def is base, seen through any number of tests.
+func (s *Scopes) narrows(def, base facts.DefID) bool {
+	for def != base && s.b.Defs[def].Kind == facts.Narrowed {
+		def = facts.DefID(s.b.Defs[def].Of)
+	}
+	return def == base
 }

@@ -16,6 +16,7 @@ const (
 	ModuleScope   ScopeKind = iota
 	ClassScope              // runs at once; its functions do not see its names
 	FunctionScope           // runs later, so it may see any definition of an outer name
+	HeaderScope             // holds the type parameters of a declaration
 	InlineScope             // runs at once, such as a comprehension
 )
 
@@ -25,6 +26,7 @@ type Variable struct {
 	Type facts.ExprID // its annotation
 
 	name    facts.NameID
+	isPath  bool
 	scope   *scope
 	current facts.DefID
 	all     []facts.DefID
@@ -146,7 +148,7 @@ func (s *Scopes) Use(expr facts.ExprID) {
 // bound finds a name that has a definition at this point of this run.
 func (s *Scopes) bound(name facts.NameID) *Variable {
 	for sc := s.scope; sc != nil; sc = sc.parent {
-		if v := sc.byName[name]; v != nil && v.current != 0 {
+		if v := sc.byName[name]; v != nil && v.current != 0 && (sc.kind != ClassScope || s.seesClass(sc)) {
 			return v
 		}
 		if sc.kind == FunctionScope {
@@ -156,10 +158,42 @@ func (s *Scopes) bound(name facts.NameID) *Variable {
 	return nil
 }
 
-// Narrow says that a name holds an instance of a type from here on.
-func (s *Scopes) Narrow(name facts.NameID, to facts.ExprID) {
+// seesClass reports whether the code being walked is in a class's own body.
+func (s *Scopes) seesClass(class *scope) bool {
+	return s.scope == class || s.scope.kind == HeaderScope && s.scope.parent == class
+}
+
+// Narrow says that from here on a name holds an instance of the class is, or
+// none of the class isNot.
+func (s *Scopes) Narrow(name facts.NameID, is, isNot facts.ExprID) {
 	if v := s.bound(name); v != nil {
-		s.set(v, s.b.AddDef(facts.Def{Kind: facts.Narrowed, Name: name, Decl: v.Decl, Type: to, Of: int32(v.current)}))
+		s.narrow(v, is, isNot)
+	}
+}
+
+// NarrowPath is like Narrow for a dotted path, which it treats as a name.
+func (s *Scopes) NarrowPath(path facts.NameID, is, isNot facts.ExprID) {
+	v := s.Variable(path)
+	v.isPath = true
+	s.narrow(v, is, isNot)
+}
+
+func (s *Scopes) narrow(v *Variable, is, isNot facts.ExprID) {
+	s.set(v, s.b.AddDef(facts.Def{Kind: facts.Narrowed, Name: v.name, Decl: v.Decl, Type: is, Value: isNot, Of: int32(v.current)}))
+}
+
+// Path returns what narrows a dotted path here, or none.
+func (s *Scopes) Path(path facts.NameID) facts.DefID {
+	if v := s.bound(path); v != nil && s.b.Defs[v.current].Kind == facts.Narrowed {
+		return v.current
+	}
+	return 0
+}
+
+// ForgetPath ends the narrowing of a path that is assigned to.
+func (s *Scopes) ForgetPath(path facts.NameID) {
+	if v := s.bound(path); v != nil {
+		s.set(v, 0)
 	}
 }
 
@@ -212,7 +246,7 @@ func (s *Scopes) outside(v *Variable) facts.DefID {
 
 func (s *Scopes) export(sc *scope) {
 	for _, v := range sc.all {
-		if def := s.outside(v); def != 0 && v.escapes == nil {
+		if def := s.outside(v); def != 0 && v.escapes == nil && !v.isPath {
 			s.b.Bindings = append(s.b.Bindings, facts.Binding{Scope: sc.decl, Name: v.name, Decl: s.b.Defs[def].Decl, Def: def})
 		}
 	}

@@ -20,6 +20,9 @@ func (x *extractor) assignment(n syntax.Node) facts.ExprID {
 	firstDef := len(x.Defs)
 	x.assign(target, def)
 	x.noteValue(firstDef, annotation, right)
+	if x.scopes.Kind() == flow.ClassScope && x.is(target, "__slots__") {
+		x.noteSlots(def.Value)
+	}
 	return def.Value
 }
 
@@ -46,7 +49,7 @@ func (x *extractor) typeAlias(n syntax.Node) {
 		x.operandsOf(n)
 		return
 	}
-	x.scopes.Push(flow.InlineScope, x.owner)
+	x.scopes.Push(flow.HeaderScope, x.owner)
 	if t.Kind(name) == kGenericType {
 		x.typeParameters(t.NamedChild(name, 1))
 		name = t.NamedChild(name, 0)
@@ -93,6 +96,9 @@ func (x *extractor) assign(target syntax.Node, def facts.Def) {
 	case kAttribute, kSubscript:
 		place := x.expr(target)
 		x.Exprs[place].Flags |= facts.Stored
+		if x.narrowsPaths {
+			x.scopes.ForgetPath(x.Lookup(t.Text(target)))
+		}
 		x.binary(facts.Assign, target, place, def.Value)
 		if def.Value != 0 || def.Type != 0 {
 			x.noteFieldStore(x.Exprs[place], def)
@@ -146,5 +152,24 @@ func (x *extractor) noteFieldStore(place facts.Expr, def facts.Def) {
 	if receiver := &x.Exprs[place.B]; receiver.Kind == facts.Name && receiver.Def() == x.function.self {
 		def.Name = facts.NameID(place.A)
 		x.function.class.stores = append(x.function.class.stores, fieldStore{x.AddDef(def), place.Pos})
+	}
+}
+
+// noteSetAttribute treats setattr with a literal name as a store.
+func (x *extractor) noteSetAttribute(args []facts.ExprID) {
+	if len(args) == 3 && x.Exprs[args[1]].Kind == facts.String {
+		name := x.Exprs[args[1]]
+		x.noteFieldStore(facts.Expr{Kind: facts.Member, Pos: name.Pos, A: name.A, B: int32(args[0])}, facts.Def{Value: args[2]})
+	}
+}
+
+// noteSlots declares the fields that __slots__ lists.
+func (x *extractor) noteSlots(value facts.ExprID) {
+	if slots := x.Exprs[value]; slots.Kind == facts.Tuple || slots.Kind == facts.List {
+		for _, id := range x.Parts(&slots) {
+			if name := x.Exprs[id]; name.Kind == facts.String {
+				x.class.stores = append(x.class.stores, fieldStore{x.AddDef(facts.Def{Name: facts.NameID(name.A)}), name.Pos})
+			}
+		}
 	}
 }

@@ -113,6 +113,10 @@ func callBuiltin(c link.Call, name string) *link.Value {
 			return v
 		}
 		return link.MappingOf(nil, nil)
+	case "getattr":
+		if name := c.Literal(1, ""); name != "" {
+			return link.UnionOf(c.Member(c.Value(0, ""), name).Value)
+		}
 	case "staticmethod", "classmethod":
 		return c.Value(0, "").With(decorators["builtins."+name])
 	}
@@ -132,7 +136,7 @@ func callBuiltinMethod(c link.Call, receiver *link.Value, name string) *link.Val
 	case receiver.Is(link.Collection):
 		switch name {
 		case "pop", "popleft":
-			return receiver.Of
+			return c.Element(receiver)
 		case "copy", "union", "difference", "intersection":
 			return receiver
 		}
@@ -140,7 +144,7 @@ func callBuiltinMethod(c link.Call, receiver *link.Value, name string) *link.Val
 		switch name {
 		case "get", "pop", "setdefault":
 			// A default tells nothing of the values that are there.
-			return receiver.Arg(1).Map(func(v *link.Value) *link.Value { return link.UnionOf(v, c.Value(1, "")) })
+			return link.Entry(receiver, c.Literal(0, "")).Map(func(v *link.Value) *link.Value { return link.UnionOf(v, c.Value(1, "")) })
 		case "keys":
 			return link.Wrap(link.Collection, receiver.Arg(0))
 		case "values":
@@ -150,6 +154,8 @@ func callBuiltinMethod(c link.Call, receiver *link.Value, name string) *link.Val
 		case "copy":
 			return receiver
 		}
+	case name == "enter_context", name == "enter_async_context":
+		return c.Entered(c.Value(0, ""), name != "enter_context")
 	case receiver.Text == str.Text && textMethods[name]:
 		return str
 	case receiver.Text == str.Text && splitMethods[name]:

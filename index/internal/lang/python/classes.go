@@ -23,13 +23,23 @@ var (
 	emptyBases       = lang.Words("ABC Generic Protocol object")
 	exceptionMembers = lang.Words("args with_traceback add_note __cause__ __context__ __traceback__ __notes__ __init__")
 	enumMembers      = lang.Words("name value _name_ _value_ __members__ _member_map_ _member_names_ _value2member_map_ _missing_")
-	tupleMembers     = lang.Words("count index _asdict _replace _make _fields _field_defaults")
+	threadMembers    = lang.Words("__init__ run start join is_alive name ident native_id daemon getName setName isDaemon setDaemon")
+	// containerMembers are those of any standard collection or mapping.
+	containerMembers = lang.Words(`add append appendleft clear close copy count data default_factory difference difference_update discard
+		extend extendleft fromkeys get index insert intersection intersection_update isdisjoint issubset issuperset items keys maps
+		maxlen move_to_end new_child parents pop popitem popleft remove reverse rotate send setdefault sort symmetric_difference
+		symmetric_difference_update throw union update values aclose asend athrow`)
+	tupleMembers = lang.Words("count index _asdict _replace _make _fields _field_defaults")
 )
 
 // standardBase knows the members of the bases that have few.
 func standardBase(base *link.Value, name string) (supplies, known bool) {
 	library, class := base.Origin()
 	switch {
+	case base.Is(link.Collection), base.Is(link.Mapping):
+		return containerMembers[name] || strings.HasPrefix(name, "__"), true
+	case library == "threading" && class == "Thread":
+		return threadMembers[name], true
 	case library == "dataclasses":
 		return name == "__init__", true
 	case !typingLibraries[library] && library != "abc" && library != "enum":
@@ -37,9 +47,9 @@ func standardBase(base *link.Value, name string) (supplies, known bool) {
 	case emptyBases[class]:
 		return false, true
 	case library == "enum":
-		return enumMembers[name] || class != "Enum" && isScalarMember(name), true
+		return enumMembers[name] || name == "__new__" || class != "Enum" && isScalarMember(name), true
 	case class == "NamedTuple":
-		return tupleMembers[name], true
+		return tupleMembers[name] || name == "__init__", true
 	case class == "Exception", class == "BaseException", class == "ValueError", class == "RuntimeError", class == "TypeError":
 		return exceptionMembers[name], true
 	case class == "str", class == "int":
@@ -69,8 +79,28 @@ func isRecord(library, name string) bool {
 	return false
 }
 
-func linkRecordCall(l *link.FileLinker, c link.Call) {
-	if c.Callee.Is(link.Class) && l.Inherits(c.Callee, isRecord) && l.Initialiser(c.Callee) == nil {
+func standardIndex(e *link.Evaluator, v *link.Value, key string) *link.Value {
+	switch {
+	case v.Is(link.Class) && e.Inherits(v, isEnum):
+		return e.AsType(v)
+	case v.Is(link.Instance) && key != "" && e.Inherits(v, func(_, name string) bool { return name == "TypedDict" }):
+		return e.Member(v, key).Value
+	}
+	return nil
+}
+
+func linkStandardCall(l *link.FileLinker, c link.Call) {
+	switch {
+	case c.Callee.Is(link.External) && c.Callee.Text == "functools.partial":
+		l.CallInPart(c.Site, c.Value(0, ""))
+	case c.Callee == builtins["getattr"] && l.Source.Facts.Exprs[c.Arg(1, "")].Kind == facts.String:
+		object := c.Value(0, "")
+		if len(c.Args()) > 2 { // its default stands in for a missing name
+			l.Edge(l.Member(object, c.Literal(1, "")).Decl, c.Arg(1, ""), graph.Reads, 0)
+		} else if object.Is(link.Instance) || object.Is(link.Class) {
+			l.UseMember(object, c.Arg(1, ""), graph.Reads, true)
+		}
+	case c.Callee.Is(link.Class) && l.Inherits(c.Callee, isRecord) && l.Initialiser(c.Callee) == nil:
 		// Private fields of attrs lose their underscore in the constructor.
 		fails := !l.Inherits(c.Callee, func(library, _ string) bool { return strings.HasPrefix(library, "attr") })
 		l.UseKeywords(c, c.Callee, graph.Writes, fails)

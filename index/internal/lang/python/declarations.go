@@ -53,7 +53,7 @@ func (x *extractor) declaration(whole, n syntax.Node) {
 
 	generic := t.Child(n, fTypeParameters)
 	if generic != syntax.None {
-		x.scopes.Push(flow.InlineScope, id)
+		x.scopes.Push(flow.HeaderScope, id)
 		x.Decls[id].TypeParams = x.typeParameters(generic)
 	}
 	x.govern(header, func() {
@@ -144,6 +144,9 @@ func (x *extractor) functionBody(n syntax.Node, id facts.DeclID, static bool) {
 	}
 	if outer == nil && strings.HasPrefix(x.Name(d.Name), "test") {
 		d.Flags |= facts.Test
+	}
+	if x.Name(d.Name) == "__getattr__" {
+		d.Flags |= facts.Fallback
 	}
 	if d.Kind == facts.Method && !static && len(params) > 0 && params[0].Positional() {
 		x.function.self, x.function.class = params[0].Def, x.class

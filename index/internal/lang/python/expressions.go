@@ -8,9 +8,6 @@ import (
 	"github.com/faultline/faultline/internal/syntax"
 )
 
-// maxConstant is the length past which a string is prose, not a name or a path.
-const maxConstant = 200
-
 // expr walks an expression, and returns none only for None.
 func (x *extractor) expr(n syntax.Node) facts.ExprID {
 	t := x.tree
@@ -21,7 +18,7 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 		x.checkIdentifier(n)
 		return x.use(t.Start(n), x.name(n))
 	case kAttribute, kMemberType:
-		return x.member(x.expr(t.NamedChild(n, 0)), t.NamedChild(n, 1))
+		return x.member(x.receiver(t.NamedChild(n, 0)), t.NamedChild(n, 1))
 	case kCall:
 		return x.call(n)
 	case kSubscript, kGenericType:
@@ -152,6 +149,8 @@ func (x *extractor) operator(n syntax.Node, left, right facts.ExprID) facts.Expr
 	switch {
 	case x.tree.ChildOfKind(n, tPlus) != syntax.None:
 		return x.binary(facts.Add, n, left, right)
+	case x.Exprs[left].Kind == facts.String && x.tree.ChildOfKind(n, tPercent) != syntax.None:
+		return x.percentFormat(n, left, right)
 	case x.tree.ChildOfKind(n, tPipe) != syntax.None:
 		return x.binary(facts.Union, n, left, right)
 	}
@@ -164,8 +163,13 @@ func (x *extractor) call(n syntax.Node) facts.ExprID {
 	x.inType = false
 	callee, args := x.expr(n+1), t.NamedChild(n, 1)
 	if t.Kind(args) == kArguments {
+		function := x.Name(x.NameOf(callee))
 		for c := range t.NamedChildren(args) {
+			x.inType = function == "cast" && len(x.operands) == mark || function == "TypeVar" && len(x.operands) > mark
 			x.push(x.argument(c))
+		}
+		if function == "setattr" {
+			x.noteSetAttribute(x.operands[mark:])
 		}
 		x.checkArgumentOrder(x.operands[mark:], args)
 	} else {
@@ -211,7 +215,11 @@ func (x *extractor) subscript(n syntax.Node) facts.ExprID {
 		}
 		x.inType = quotesTypes(inType, form, len(x.operands)-mark)
 		sliced = sliced || t.Kind(c) == kSlice
-		x.push(x.expr(c))
+		if text := t.Text(c); len(text) == 2 && text[0] == '-' && '0' <= text[1] && text[1] <= '9' {
+			x.push(x.leaf(facts.Number, c, x.Intern(text)))
+		} else {
+			x.push(x.expr(c))
+		}
 	}
 	x.inType = inType
 	if sliced {
@@ -233,58 +241,25 @@ func (x *extractor) index(object facts.ExprID, mark int) facts.ExprID {
 	return x.AddExpr(facts.Expr{Kind: facts.Index, Pos: pos, A: int32(index), B: int32(object)})
 }
 
-func (x *extractor) string(n syntax.Node) facts.ExprID {
-	t, mark := x.tree, len(x.operands)
-	if content := t.ChildOfKind(n, kStringContent); x.inType && content != syntax.None && x.isDocString(n) {
-		return x.quotedType(content)
-	}
-	x.pushStringParts(n)
-	if len(x.operands) == mark+1 && x.Exprs[x.operands[mark]].Kind == facts.String {
-		only := x.operands[mark]
-		x.operands = x.operands[:mark]
-		return only
-	}
-	return x.popExpr(facts.Template, t.Start(n), mark)
-}
-
-func (x *extractor) pushStringParts(n syntax.Node) {
-	t := x.tree
-	formatted := bytes.ContainsAny(t.Text(t.ChildOfKind(n, kStringStart)), "fF")
-	for c := range t.NamedChildren(n) {
-		switch text := t.Text(c); t.Kind(c) {
-		case kString:
-			x.pushStringParts(c)
-		case kStringContent:
-			if bytes.IndexByte(text, '\n') >= 0 {
-				x.checkMultiline(n, text)
-			}
-			if len(text) > maxConstant {
-				x.push(x.leaf(facts.Opaque, c, 0))
-				continue
-			}
-			if formatted && bytes.ContainsAny(text, "{}") {
-				text = bytes.ReplaceAll(bytes.ReplaceAll(text, []byte("{{"), []byte("{")), []byte("}}"), []byte("}"))
-			}
-			x.push(x.leaf(facts.String, c, x.Intern(text)))
-		case kInterpolation:
-			if t.NamedChild(c, 1) == syntax.None {
-				x.push(x.expr(t.NamedChild(c, 0)))
-			} else { // converted or formatted
-				x.push(x.expr(c))
-			}
-		}
-	}
-}
-
 func (x *extractor) comprehension(kind facts.ExprKind, n syntax.Node) facts.ExprID {
 	t := x.tree
 	var item facts.ExprID
+	// The first iterable alone belongs to the enclosing scope.
+	firstClause := t.ChildOfKind(n, kForClause)
+	if firstClause == syntax.None {
+		return x.leaf(facts.Opaque, n, 0)
+	}
+	firstElement := x.element(firstClause)
 	x.scopes.Push(flow.InlineScope, x.owner)
 	var proven []narrowing
 	for c := range t.NamedChildren(n) {
 		switch t.Kind(c) {
 		case kForClause:
-			x.store(t.Child(c, fLeft), x.element(c))
+			if c == firstClause {
+				x.store(t.Child(c, fLeft), firstElement)
+			} else {
+				x.store(t.Child(c, fLeft), x.element(c))
+			}
 		case kIfClause:
 			x.assuming(proven, func() {
 				_, holds := x.condition(t.NamedChild(c, 0))

@@ -25,6 +25,7 @@ type extractor struct {
 	class    *class    // the innermost, if any
 	inType   bool      // strings are forward references
 
+	narrowsPaths  bool
 	wildcards     []facts.StmtID
 	publicUnknown bool
 	operands      []facts.ExprID // a stack of lists under construction

@@ -24,8 +24,27 @@ func isStandard(qualified string) bool {
 
 func isPackage(l link.Layout, folder string) bool { return l.HasFile(path.Join(folder, initFile)) }
 
-// findSubmodule tries what Python tries, in its order.
-func findSubmodule(l link.Layout, folder, name string) *link.Value {
+func findSubmodule(l link.Layout, module *link.Value, name string) *link.Value {
+	found := inFolder(l, module.Text, name)
+	for _, part := range module.Args {
+		found = joined(found, inFolder(l, part.Text, name))
+	}
+	return found
+}
+
+// joined returns the first real module, or else one namespace package of both folders.
+func joined(a, b *link.Value) *link.Value {
+	switch {
+	case b == nil, a != nil && a.Symbol.Exists():
+		return a
+	case a == nil, b.Symbol.Exists():
+		return b
+	}
+	return &link.Value{Kind: link.Module, Text: a.Text, Args: append(slices.Clip(a.Args), b)}
+}
+
+// inFolder tries what Python tries, in its order.
+func inFolder(l link.Layout, folder, name string) *link.Value {
 	if folder == "" {
 		return nil
 	}
@@ -61,31 +80,35 @@ func findModule(l link.Layout, from, spelling string) *link.Value {
 	top, rest, _ := strings.Cut(dotted, ".")
 	// A bare folder yields to a real module anywhere on the path, and that may be
 	// an installed one. So it counts only if it has what is asked for.
-	var inFolder *link.Value
+	var namespace *link.Value
 	for _, root := range searchPath(l, from, top) {
-		switch module := findSubmodule(l, root, top); {
+		switch module := inFolder(l, root, top); {
 		case module == nil || module.Symbol.Exists() && module.Symbol.Source.Path == from && module.Text == "":
 		case module.Symbol.Exists():
+			// Another project's package of the same name does not hide this one's own folder.
+			if found := descend(l, namespace, rest); found != nil && !isWithin(from, root) {
+				return found
+			}
 			return descend(l, module, rest)
-		case inFolder == nil && !standardModules[top]:
-			inFolder = descend(l, module, rest)
+		case !standardModules[top]:
+			namespace = joined(namespace, module)
 		}
 	}
-	if inFolder == nil && top == l.RootName() && isPackage(l, ".") {
-		return descend(l, packageAt(l, "."), rest)
+	if found := descend(l, namespace, rest); found != nil {
+		return found
 	}
-	if inFolder != nil {
-		return inFolder
+	if top == l.RootName() && isPackage(l, ".") {
+		return descend(l, packageAt(l, "."), rest)
 	}
 	return &link.Value{Kind: link.External, Text: dotted}
 }
 
 func descend(l link.Layout, module *link.Value, dotted string) *link.Value {
-	if dotted == "" {
+	if dotted == "" || module == nil {
 		return module
 	}
 	for name := range strings.SplitSeq(dotted, ".") {
-		if module = findSubmodule(l, module.Text, name); module == nil {
+		if module = findSubmodule(l, module, name); module == nil {
 			return nil
 		}
 	}
@@ -114,7 +137,8 @@ func searchPath(l link.Layout, from, top string) []string {
 		}
 	}
 	slices.SortStableFunc(near, func(a, b string) int { return sharedDepth(from, b) - sharedDepth(from, a) })
-	if len(far) == 1 {
+	// Several projects can add to one namespace, but not to one package.
+	if len(far) == 1 || !slices.ContainsFunc(far, func(root string) bool { return isPackage(l, path.Join(root, top)) }) {
 		return append(near, far...)
 	}
 	return near

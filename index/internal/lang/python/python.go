@@ -27,6 +27,7 @@ func Language(frameworks ...link.Library) lang.Language {
 		Number:    number,
 		Boolean:   boolean,
 		Protocol: link.Protocol{
+			Allocate: "__new__", Add: "__add__",
 			Construct: "__init__", Call: "__call__", Index: "__getitem__", Describe: "__get__", Fallback: "__getattr__", Super: "super",
 			Enter:   [2]string{"__enter__", "__aenter__"},
 			Exit:    [2]string{"__exit__", "__aexit__"},
@@ -42,11 +43,12 @@ var standardLibrary = link.Library{
 	Call:      callStandard,
 	Member:    standardMember,
 	Element:   standardElement,
+	Index:     standardIndex,
 	Type:      typingForm,
 	Field:     enumMember,
 	Decorator: standardDecorator,
 	Supplies:  standardBase,
-	LinkCall:  linkRecordCall,
+	LinkCall:  linkStandardCall,
 	LinkDecl:  linkRecord,
 }
 

@@ -272,7 +272,7 @@ func (x *extractor) match(n syntax.Node) {
 			x.compound(facts.Branch, clause, func() {
 				for part := range t.NamedChildren(clause) {
 					if class := x.pattern(part); class != 0 && t.Kind(subject) == kIdentifier {
-						x.scopes.Narrow(x.name(subject), class)
+						x.scopes.Narrow(x.name(subject), class, 0)
 					}
 				}
 				x.body(clause)
@@ -297,6 +297,9 @@ func (x *extractor) pattern(n syntax.Node) (class facts.ExprID) {
 		} else {
 			x.dotted(n)
 		}
+	case kAsPattern:
+		class = x.pattern(t.NamedChild(n, 0))
+		x.assign(t.NamedChild(n, 1), facts.Def{Type: class})
 	case kKeywordPattern:
 		x.pattern(t.NamedChild(n, 1))
 	case kClassPattern:

@@ -31,7 +31,9 @@ func typingForm(e *link.Evaluator, form *link.Value, subscripts []*link.Value) (
 		return e.AsType(subscripts[i])
 	}
 	switch name = strings.ToLower(name); name {
-	case "any", "callable", "literal", "typealias", "noreturn", "never", "typeguard", "typeis":
+	case "callable":
+		return link.Wrap(link.Lambda, arg(1)), true
+	case "any", "literal", "typealias", "noreturn", "never", "typeguard", "typeis":
 		return nil, true
 	case "optional":
 		return link.Optional(arg(0)), true

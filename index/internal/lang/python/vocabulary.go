@@ -24,6 +24,7 @@ const (
 	kCase
 	kClass
 	kClassPattern
+	kComparison
 	kConcatenated
 	kConditional
 	kConstrainedType
@@ -97,6 +98,7 @@ const (
 	tColon
 	tFrom
 	tOpen
+	tPercent
 	tPipe
 	tPlus
 	tSeparator
@@ -142,6 +144,7 @@ var nodes = map[string]syntax.Kind{
 	"class_definition":         kClass,
 	"class_pattern":            kClassPattern,
 	"comment":                  syntax.Dropped,
+	"comparison_operator":      kComparison,
 	"concatenated_string":      kConcatenated,
 	"conditional_expression":   kConditional,
 	"constrained_type":         kConstrainedType,
@@ -234,7 +237,7 @@ var nodes = map[string]syntax.Kind{
 var tokens = map[string]syntax.Kind{
 	"and": tAnd, "async": tAsync, "from": tFrom,
 	"(": tOpen, "[": tOpen, "{": tOpen, ")": tClose, "]": tClose, "}": tClose,
-	":": tColon, ",": tSeparator, ";": tSeparator, "|": tPipe, "+": tPlus, "+=": tPlus,
+	":": tColon, ",": tSeparator, ";": tSeparator, "%": tPercent, "|": tPipe, "+": tPlus, "+=": tPlus,
 }
 
 var fields = map[string]syntax.Field{
