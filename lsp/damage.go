@@ -7,6 +7,7 @@ import (
 	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/words"
 )
 
 // damage sums up the findings of one change.
@@ -36,12 +37,12 @@ func (d damage) describe() string {
 	var parts []string
 	switch {
 	case len(d.routes) > 0:
-		parts = append(parts, count(d.broken, d.noun)+" and "+count(len(d.routes), "route")+" broken")
+		parts = append(parts, words.Count(d.broken, d.noun)+" and "+words.Count(len(d.routes), "route")+" broken")
 	case d.broken > 0:
-		parts = append(parts, count(d.broken, d.noun)+" broken")
+		parts = append(parts, words.Count(d.broken, d.noun)+" broken")
 	}
 	if d.atRisk > 0 {
-		parts = append(parts, count(d.atRisk, d.noun)+" at risk")
+		parts = append(parts, words.Count(d.atRisk, d.noun)+" at risk")
 	}
 	return strings.Join(parts, ", ")
 }
@@ -61,11 +62,4 @@ func describeChange(c *impact.Change) string {
 		return fmt.Sprintf("the decorators or bases of %s changed", name)
 	}
 	return fmt.Sprintf("the %s of %s changed", c.Kind, name)
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -12,6 +12,7 @@ import (
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/words"
 )
 
 // showSlice also returns the slice, for a client that has a better use for it.
@@ -86,9 +87,9 @@ func (s *summary) listing() string {
 
 	fmt.Fprintf(table, "%s  %s\n", oneLine(s.QualifiedName()), oneLine(place(s.Symbol)))
 	section(s.damage.describe(), findings)
-	section(count(len(users), s.noun()), users)
-	section(count(len(routes), "route"), routes)
-	section(count(len(tests), "test"), tests)
+	section(words.Count(len(users), s.noun()), users)
+	section(words.Count(len(routes), "route"), routes)
+	section(words.Count(len(tests), "test"), tests)
 	if doubts := s.doubts(); len(doubts) > 0 {
 		fmt.Fprintf(table, "\nNot followed: %s.\n", strings.Join(doubts, ", "))
 	} else if len(findings)+len(users)+len(routes) == 0 {

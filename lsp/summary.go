@@ -9,6 +9,7 @@ import (
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 	"github.com/faultline/faultline/internal/ops"
+	"github.com/faultline/faultline/internal/words"
 )
 
 const separator = " · "
@@ -61,13 +62,13 @@ func (s *summary) noun() string {
 // counts words those that are not zero. A handler's own routes are not news.
 func (s *summary) counts() (parts []string) {
 	if s.Users > 0 {
-		parts = append(parts, count(s.Users, s.noun()))
+		parts = append(parts, words.Count(s.Users, s.noun()))
 	}
 	if s.Routes > len(s.handles) {
-		parts = append(parts, count(s.Routes, "route"))
+		parts = append(parts, words.Count(s.Routes, "route"))
 	}
 	if s.Tests > 0 {
-		parts = append(parts, count(s.Tests, "test"))
+		parts = append(parts, words.Count(s.Tests, "test"))
 	}
 	return parts
 }
@@ -75,24 +76,24 @@ func (s *summary) counts() (parts []string) {
 // doubts words what may use the declaration without our knowing.
 func (s *summary) doubts() (parts []string) {
 	if s.Unresolved > 0 {
-		parts = append(parts, count(s.Unresolved, "unresolved call")+" of this name")
+		parts = append(parts, words.Count(s.Unresolved, "unresolved call")+" of this name")
 	}
 	if s.Mentions > 0 {
-		parts = append(parts, count(s.Mentions, "mention")+" in templates")
+		parts = append(parts, words.Count(s.Mentions, "mention")+" in templates")
 	}
 	if skipped := len(s.view.skipped); skipped > 0 {
-		parts = append(parts, count(skipped, "skipped file"))
+		parts = append(parts, words.Count(skipped, "skipped file"))
 	}
 	return parts
 }
 
 // mayBeRegistered reports whether a framework could run the declaration without
-// naming it: through a decorator, as a part that a base class expects, or as a
-// step of an Alembic migration.
+// naming it: by its rules, through a decorator, or as a part that a base class expects.
 func (s *summary) mayBeRegistered() bool {
 	f, d, parent := s.Source.Facts, s.Decl(), s.Parent().Decl()
+	role, _ := s.view.graph.Role(s.Key())
 	member := parent.Kind == facts.Class
-	return len(f.List(d.Decorators)) > 0 || len(f.List(d.Bases)) > 0 || f.Binding(facts.Module, "down_revision") != nil ||
+	return len(f.List(d.Decorators)) > 0 || len(f.List(d.Bases)) > 0 || role.Kind == graph.Entry ||
 		member && (d.Kind == facts.Class || len(f.List(parent.Bases)) > 0 || len(f.List(parent.Decorators)) > 0)
 }
 

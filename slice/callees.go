@@ -5,6 +5,7 @@ import (
 
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/words"
 )
 
 // proposeCallees proposes what a function passes its data to, or takes its
@@ -37,7 +38,7 @@ func (c *cutter) proposeCallee(callee graph.Symbol, reason string, r rank, hops 
 		cut: func(e *excerpt) {
 			e.signature(callee)
 			if n := c.overriders(callee); n > 0 {
-				e.explain(callee, fmt.Sprintf("%s; %s may run in its place", reason, count(n, "override")))
+				e.explain(callee, fmt.Sprintf("%s; %s may run in its place", reason, words.Count(n, "override")))
 			} else {
 				e.explain(callee, reason)
 			}

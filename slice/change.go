@@ -9,6 +9,7 @@ import (
 	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/words"
 )
 
 // OfChange slices the pending change: what changed, what that breaks, and what else uses it.
@@ -42,13 +43,13 @@ func (c *cutter) noteReport(e *excerpt, report *impact.Report) {
 	if len(report.Changes) == 0 {
 		e.note("Nothing has changed since %s.", report.Before.Name())
 	} else {
-		e.note("%s since %s, with %s.", count(len(report.Changes), "change"), report.Before.Name(), count(len(report.Findings), "finding"))
+		e.note("%s since %s, with %s.", words.Count(len(report.Changes), "change"), report.Before.Name(), words.Count(len(report.Findings), "finding"))
 	}
 	switch unparsed := report.Unparsed; {
 	case len(unparsed) == 1:
 		e.note("%s has a new syntax error.", unparsed[0])
 	case len(unparsed) > 1:
-		e.note("%s and %s have new syntax errors.", unparsed[0], count(len(unparsed)-1, "other file"))
+		e.note("%s and %s have new syntax errors.", unparsed[0], words.Count(len(unparsed)-1, "other file"))
 	}
 	c.noteSkipped(e)
 }

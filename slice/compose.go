@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/words"
 )
 
 // listShare is the part of a budget that may go on listing what was left out.
@@ -73,9 +74,9 @@ func summarise(lost, dropped []piece) string {
 		if p := group[0]; p.role == aRemainder && len(group) == 1 {
 			parts = append(parts, "the rest of "+p.of.QualifiedName())
 		} else if p.role == aRemainder {
-			parts = append(parts, "the rest of "+count(len(group), "declaration"))
+			parts = append(parts, "the rest of "+words.Count(len(group), "declaration"))
 		} else {
-			parts = append(parts, count(len(group), string(p.role)))
+			parts = append(parts, words.Count(len(group), string(p.role)))
 		}
 	}
 	for _, r := range []role{someFlow, someContext} {
@@ -148,14 +149,4 @@ func groupBy[T any, K comparable](items []T, key func(T) K) (groups [][]T) {
 		groups[index[k]] = append(groups[index[k]], item)
 	}
 	return groups
-}
-
-func count(n int, noun string) string {
-	switch stem, endsInY := strings.CutSuffix(noun, "y"); {
-	case n == 1:
-		return "1 " + noun
-	case endsInY:
-		return fmt.Sprintf("%d %sies", n, stem)
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }

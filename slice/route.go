@@ -8,6 +8,7 @@ import (
 	"github.com/faultline/faultline/index"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/words"
 )
 
 // OfRoute slices what a route runs: its handler, what comes before that, and
@@ -86,7 +87,7 @@ func (c *cutter) noteRoutes(e *excerpt, s graph.Symbol) {
 	case 1:
 		e.note("It handles %s.", handled[0])
 	default:
-		e.note("It handles %s and %s.", handled[0], count(len(handled)-1, "other route"))
+		e.note("It handles %s and %s.", handled[0], words.Count(len(handled)-1, "other route"))
 	}
 }
 

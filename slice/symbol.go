@@ -6,6 +6,7 @@ import (
 	"github.com/faultline/faultline/index"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/words"
 )
 
 // Place is a line of a file, from 1. The zero Place is none.
@@ -44,7 +45,7 @@ func withUsers(n int) string {
 	if n == 0 {
 		return ""
 	}
-	return " with " + count(n, "user")
+	return " with " + words.Count(n, "user")
 }
 
 func (c *cutter) describe(s graph.Symbol) string {

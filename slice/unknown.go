@@ -7,16 +7,17 @@ import (
 
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/words"
 )
 
 // noteUnknownUsers says what may use a symbol beyond the graph, and reports whether anything may.
 func (c *cutter) noteUnknownUsers(e *excerpt, s graph.Symbol) bool {
 	var doubts []string
 	if n := c.graph.Unresolved(s.Name()); n > 0 {
-		doubts = append(doubts, count(n, "unresolved call")+" named "+s.Name())
+		doubts = append(doubts, words.Count(n, "unresolved call")+" named "+s.Name())
 	}
 	if n := c.graph.Mentions(s.Name()); n > 0 {
-		doubts = append(doubts, count(n, "mention")+" of "+s.Name()+" in templates")
+		doubts = append(doubts, words.Count(n, "mention")+" of "+s.Name()+" in templates")
 	}
 	if len(doubts) > 0 {
 		e.note("Not followed: %s.", strings.Join(doubts, " and "))
@@ -33,7 +34,7 @@ func (c *cutter) noteSkipped(e *excerpt) bool {
 		}
 	}
 	if skipped > 0 {
-		e.note("%s could not be read.", count(skipped, "file"))
+		e.note("%s could not be read.", words.Count(skipped, "file"))
 	}
 	return skipped > 0
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/index"
 	"github.com/faultline/faultline/internal/ops"
+	"github.com/faultline/faultline/internal/words"
 )
 
 func checkCommand() *cobra.Command {
@@ -49,7 +50,7 @@ func showCheck(p *printer, r *ops.CheckResult) {
 		scores[f.Score]++
 	}
 
-	p.linef(dim, "%s since %s", count(len(r.Changes), "change"), r.Base)
+	p.linef(dim, "%s since %s", words.Count(len(r.Changes), "change"), r.Base)
 	for _, c := range r.Changes {
 		if rows := byCause[c.ID]; rows != nil {
 			p.line()
@@ -63,15 +64,15 @@ func showCheck(p *printer, r *ops.CheckResult) {
 		routes[route.Score] = append(routes[route.Score], []cell{{cyan, route.Method}, {plain, route.Path}})
 	}
 	if rows := routes[impact.Hard]; rows != nil {
-		p.heading("%s broken", count(len(rows), "route"))
+		p.heading("%s broken", words.Count(len(rows), "route"))
 		p.table("  ", rows)
 	}
 	if rows := routes[impact.Medium]; rows != nil {
-		p.heading("%s at risk", count(len(rows), "route"))
+		p.heading("%s at risk", words.Count(len(rows), "route"))
 		p.table("  ", rows)
 	}
 	if len(r.Unparsed) > 0 {
-		p.heading("%s with a new syntax error, checked as last seen whole", count(len(r.Unparsed), "file"))
+		p.heading("%s with a new syntax error, checked as last seen whole", words.Count(len(r.Unparsed), "file"))
 		for _, file := range r.Unparsed {
 			p.linef(plain, "  %s", p.path(file))
 		}
@@ -81,17 +82,17 @@ func showCheck(p *printer, r *ops.CheckResult) {
 	p.line()
 	switch {
 	case len(r.Findings) > 0:
-		p.linef(bold, "%s, %s.", count(scores[impact.Hard], "error"), count(scores[impact.Medium], "warning"))
+		p.linef(bold, "%s, %s.", words.Count(scores[impact.Hard], "error"), words.Count(scores[impact.Medium], "warning"))
 	case len(r.Unparsed) > 0:
 		p.linef(yellow, "The change cannot be checked in full until it parses.")
 	default:
 		p.linef(green, "Nothing is broken.")
 	}
 	if soft := len(routes[impact.Soft]); soft > 0 {
-		p.linef(plain, "Changed code also runs in %s.", count(soft, "route"))
+		p.linef(plain, "Changed code also runs in %s.", words.Count(soft, "route"))
 	}
 	if r.Unresolved > 0 {
-		p.linef(yellow, "Not checked: %s with the name of something that changed.", count(r.Unresolved, "unresolved call"))
+		p.linef(yellow, "Not checked: %s with the name of something that changed.", words.Count(r.Unresolved, "unresolved call"))
 	}
 }
 

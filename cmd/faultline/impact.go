@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/faultline/faultline/internal/ops"
+	"github.com/faultline/faultline/internal/words"
 )
 
 const targetHelp = `TARGET is a symbol id (app/crud.py::create_user), a bare or dotted name (User.email),
@@ -51,7 +52,7 @@ func showImpact(p *printer, r *ops.ImpactResult) {
 	}
 	section := func(noun string, rows [][]cell, omitted int) {
 		if len(rows)+omitted > 0 {
-			p.heading("%s", count(len(rows)+omitted, noun))
+			p.heading("%s", words.Count(len(rows)+omitted, noun))
 			p.table("  ", rows)
 		}
 		if omitted > 0 {
@@ -64,10 +65,10 @@ func showImpact(p *printer, r *ops.ImpactResult) {
 
 	var doubts []string
 	if r.Unresolved > 0 {
-		doubts = append(doubts, count(r.Unresolved, "unresolved call")+" of this name")
+		doubts = append(doubts, words.Count(r.Unresolved, "unresolved call")+" of this name")
 	}
 	if r.Mentions > 0 {
-		doubts = append(doubts, count(r.Mentions, "mention")+" in templates")
+		doubts = append(doubts, words.Count(r.Mentions, "mention")+" in templates")
 	}
 	nothing := len(r.Routes)+len(r.Functions)+len(r.Tests)+r.Omitted.Routes+r.Omitted.Functions+r.Omitted.Tests == 0
 	switch {

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/faultline/faultline/internal/ops"
+	"github.com/faultline/faultline/internal/words"
 )
 
 func indexCommand() *cobra.Command {
@@ -21,9 +22,9 @@ The index is kept in the user's cache folder, or in FAULTLINE_CACHE_DIR.`,
 	}
 	operation := func(ctx context.Context, s *ops.Service, _ []string) (*ops.IndexResult, error) { return s.Index(ctx) }
 	return reporting(cmd, operation, func(p *printer, r *ops.IndexResult) {
-		p.linef(bold, "%s indexed, %d parsed", count(r.Files, "file"), r.Parsed)
-		p.linef(plain, "%s, %s, %s, %s, %s", count(r.Symbols, "symbol"), count(r.Edges, "edge"),
-			count(r.Routes, "route"), count(r.Models, "model"), count(r.UnresolvedCalls, "unresolved call"))
+		p.linef(bold, "%s indexed, %d parsed", words.Count(r.Files, "file"), r.Parsed)
+		p.linef(plain, "%s, %s, %s, %s, %s", words.Count(r.Symbols, "symbol"), words.Count(r.Edges, "edge"),
+			words.Count(r.Routes, "route"), words.Count(r.Models, "model"), words.Count(r.UnresolvedCalls, "unresolved call"))
 		p.skipped(r.Skipped)
 	})
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/faultline/faultline/internal/ops"
+	"github.com/faultline/faultline/internal/words"
 )
 
 // style is the parameter of a terminal's escape sequence.
@@ -127,7 +128,7 @@ func (p *printer) skipped(files []ops.Skipped) {
 	if len(files) == 0 {
 		return
 	}
-	p.heading("%s could not be read", count(len(files), "file"))
+	p.heading("%s could not be read", words.Count(len(files), "file"))
 	var rows [][]cell
 	for _, f := range files {
 		rows = append(rows, []cell{{plain, p.path(f.File)}, {yellow, f.Reason}})
@@ -141,11 +142,4 @@ func shortName(id string) string {
 		return name
 	}
 	return id
-}
-
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/faultline/faultline/internal/ops"
+	"github.com/faultline/faultline/internal/words"
 )
 
 func sliceCommand() *cobra.Command {
@@ -64,6 +65,6 @@ func showSlice(p *printer, r *ops.SliceResult) {
 		}
 	}
 	if len(r.Files) > 0 {
-		p.linef(dim, "%s, out of %d in %s.", count(r.Tokens, "token"), r.WholeTokens, count(len(r.Files), "file"))
+		p.linef(dim, "%s, out of %d in %s.", words.Count(r.Tokens, "token"), r.WholeTokens, words.Count(len(r.Files), "file"))
 	}
 }

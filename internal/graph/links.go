@@ -77,6 +77,8 @@ const (
 	// Router is a variable that routes are registered on. Its users are not
 	// affected by all that it is set up with, so reach stops there.
 	Router
+	// Entry is a function that a framework runs by its name.
+	Entry
 	// Supplier is a field that gives another class the member Name.
 	Supplier
 )

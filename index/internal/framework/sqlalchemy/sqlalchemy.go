@@ -144,6 +144,8 @@ func linkDecl(l *link.FileLinker, s graph.Symbol) {
 		if table, ok := tableOf(l, s); ok {
 			l.Role(s, graph.Model, table)
 		}
+	case d.Kind == facts.Function && isMigrationStep(s):
+		l.Role(s, graph.Entry, "")
 	case d.Kind == facts.Field || d.Kind == facts.Method && d.Decorators != 0:
 		if column, ok := columnOf(l, s); ok {
 			l.Role(s, graph.Column, column)
@@ -151,6 +153,12 @@ func linkDecl(l *link.FileLinker, s graph.Symbol) {
 			l.Role(s, graph.Supplier, name)
 		}
 	}
+}
+
+// isMigrationStep reports whether Alembic runs a function.
+func isMigrationStep(s graph.Symbol) bool {
+	return (strings.HasPrefix(s.Name(), "upgrade") || strings.HasPrefix(s.Name(), "downgrade")) &&
+		s.Source.Facts.Binding(facts.Module, "down_revision") != nil
 }
 
 // backReference returns the attribute that a relationship gives the model at its other end.
