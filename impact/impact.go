@@ -57,12 +57,6 @@ func (f *Finding) Owner() graph.Symbol {
 	return f.File.Symbol(f.File.Facts.Stmts[f.File.Facts.StmtOf(f.Site)].Owner)
 }
 
-// Route is a route with the highest score of what it runs.
-type Route struct {
-	graph.Route
-	Score Score
-}
-
 // comparison is the work of one Compare.
 type comparison struct {
 	Report
@@ -82,7 +76,7 @@ func Compare(before, now *index.Snapshot) *Report {
 	c.findMissingNames()
 	c.findUnboundCalls()
 	c.settleFindings()
-	c.scoreRoutes()
+	c.Routes = scoreRoutes(c.now, c.Findings, c.Changes)
 	slices.SortStableFunc(c.Changes, func(a, b *Change) int { return a.Subject().Compare(b.Subject()) })
 	return &c.Report
 }
@@ -137,55 +131,4 @@ func (c *comparison) settleFindings() {
 		f.Cause.Findings = append(f.Cause.Findings, f)
 		f.Cause.Score = max(f.Cause.Score, f.Score)
 	}
-}
-
-func (c *comparison) scoreRoutes() {
-	routes := c.now.Routes()
-	if len(routes) == 0 || len(c.Changes) == 0 {
-		return
-	}
-	var changed []graph.Key
-	for _, change := range c.Changes {
-		changed = append(changed, change.After.Key())
-	}
-	scored := make([]bool, len(routes))
-	for _, level := range []struct {
-		score   Score
-		origins []graph.Key
-	}{{Hard, owners(c.Findings, Hard)}, {Medium, owners(c.Findings, Medium)}, {Soft, changed}} {
-		if len(level.origins) == 0 {
-			continue
-		}
-		reach := c.now.Reach(0, level.origins...)
-		for i, route := range routes {
-			if !scored[i] && reach.Hits(route) {
-				scored[i] = true
-				c.Routes = append(c.Routes, Route{route, level.score})
-			}
-		}
-	}
-}
-
-func owners(findings []*Finding, score Score) (keys []graph.Key) {
-	for _, f := range findings {
-		if f.Score == score {
-			keys = append(keys, f.Owner().Key())
-		}
-	}
-	return keys
-}
-
-// BrokenBy returns the routes that run a hard finding of one change.
-func (r *Report) BrokenBy(change *Change) (broken []graph.Route) {
-	origins := owners(change.Findings, Hard)
-	if len(origins) == 0 || len(r.Routes) == 0 {
-		return nil
-	}
-	reach := r.Now.Graph().Reach(0, origins...)
-	for _, route := range r.Routes {
-		if reach.Hits(route.Route) {
-			broken = append(broken, route.Route)
-		}
-	}
-	return broken
 }

@@ -18,7 +18,8 @@ const serverName = "faultline"
 
 // capabilities are those of a client that we ask about.
 type capabilities struct {
-	General struct {
+	Experimental struct{ FaultlineStatus bool }
+	General      struct {
 		Markdown struct{ Parser string }
 	}
 	TextDocument struct {

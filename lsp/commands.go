@@ -20,12 +20,14 @@ const (
 )
 
 var commands = map[string]func(*server, context.Context, argument) (any, error){
-	"faultline.check":  (*server).check,
-	"faultline.routes": (*server).routes,
-	"faultline.impact": (*server).impact,
-	"faultline.slice":  func(s *server, ctx context.Context, a argument) (any, error) { return s.slice(ctx, a) },
-	showImpact:         (*server).showImpact,
-	showSlice:          (*server).showSlice,
+	"faultline.check":       (*server).check,
+	"faultline.routes":      (*server).routes,
+	"faultline.impact":      (*server).impact,
+	"faultline.slice":       func(s *server, ctx context.Context, a argument) (any, error) { return s.slice(ctx, a) },
+	"faultline.locations":   (*server).locations,
+	"faultline.blastRadius": (*server).blastRadius,
+	showImpact:              (*server).showImpact,
+	showSlice:               (*server).showSlice,
 }
 
 // argument has the fields of all commands.
@@ -35,6 +37,7 @@ type argument struct {
 	URI      string             `json:"uri,omitempty"`
 	Position *protocol.Position `json:"position,omitempty"`
 
+	List   list   `json:"list,omitempty"`
 	Base   string `json:"base,omitempty"`
 	Mode   string `json:"mode,omitempty"`
 	Budget int    `json:"budget,omitempty"`

@@ -47,6 +47,17 @@ func (d damage) describe() string {
 	return strings.Join(parts, ", ")
 }
 
+// figures is like describe, with the sites and the routes apart.
+func (d damage) figures() (figures []figure) {
+	if sites := (damage{noun: d.noun, broken: d.broken, atRisk: d.atRisk}).describe(); sites != "" {
+		figures = append(figures, figure{sites, findingsList})
+	}
+	if len(d.routes) > 0 {
+		figures = append(figures, figure{words.Count(len(d.routes), "route") + " broken", brokenList})
+	}
+	return figures
+}
+
 // describeChange says what was done, in the reader's terms.
 func describeChange(c *impact.Change) string {
 	// The id also names an import that was dropped, which is no symbol.

@@ -111,6 +111,7 @@ func (f *folder) run() {
 		}
 	}
 	f.server.publisher.publish(f, nil)
+	f.server.announce()
 	f.server.client.refreshLenses()
 	if err := f.Workspace.Close(); err != nil {
 		slog.Warn("closing a folder", "root", f.root, "error", err)
@@ -126,6 +127,7 @@ func (f *folder) update() {
 
 	if old == nil {
 		f.progress.report(0, 0)
+		f.server.announce()
 	}
 	if reconfigure {
 		v.settings = f.readSettings()
@@ -144,10 +146,14 @@ func (f *folder) update() {
 		return
 	}
 
+	if err != nil {
+		v.problem = fmt.Sprintf("edits in %s are not being checked: %v", filepath.Base(f.root), err)
+	}
 	// In this order, whoever reacts to a diagnostic finds the view that it came from.
 	f.advance(func() { f.view = v })
 	f.server.publisher.publish(f, sheets)
-	f.complain(v.settings.mistakes, err)
+	f.server.announce()
+	f.complain(v)
 	if reconfigure || v.graph != old.graph || v.report != old.report {
 		f.server.client.refreshLenses()
 	}
@@ -155,10 +161,10 @@ func (f *folder) update() {
 }
 
 // complain tells the user of each trouble once, for as long as it lasts.
-func (f *folder) complain(mistakes []string, err error) {
-	complaints := slices.Clone(mistakes)
-	if err != nil {
-		complaints = append(complaints, fmt.Sprintf("edits in %s are not being checked: %v", filepath.Base(f.root), err))
+func (f *folder) complain(v *view) {
+	complaints := slices.Clone(v.settings.mistakes)
+	if v.problem != "" {
+		complaints = append(complaints, v.problem)
 	}
 	for _, complaint := range complaints {
 		if !slices.Contains(f.complaints, complaint) {

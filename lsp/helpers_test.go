@@ -260,7 +260,8 @@ func (e editor) titles(file string) map[string]string {
 	titles := map[string]string{}
 	for _, lens := range e.lenses(file) {
 		line := strings.Split(e.Text(file), "\n")[lens.Range.Start.Line]
-		titles[line[lens.Range.Start.Character:lens.Range.End.Character]] = lens.Command.Title
+		name := line[lens.Range.Start.Character:lens.Range.End.Character]
+		titles[name] = strings.TrimPrefix(titles[name]+separator+lens.Command.Title, separator)
 	}
 	return titles
 }

@@ -64,7 +64,9 @@ func (h *hover) paragraphs() []string {
 	if harm != "" {
 		headline = append(headline, h.strong(harm))
 	} else {
-		headline = append(headline, h.counts()...)
+		for _, f := range h.counts() {
+			headline = append(headline, f.text)
+		}
 	}
 	var notes []string
 	for _, note := range []string{data, h.callers(), h.unknown()} {

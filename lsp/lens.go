@@ -37,10 +37,10 @@ func (s *server) codeLens(ctx context.Context, params *protocol.CodeLensParams) 
 	}
 	slices.SortFunc(symbols, graph.Symbol.Compare)
 	for _, summary := range v.summarise(symbols...) {
-		if title := summary.title(); title != "" {
+		for _, f := range summary.figures() {
 			where := v.nameRange(summary.Symbol)
-			subject := argument{Target: summary.ID(), URI: params.TextDocument.URI, Position: &where.Start}
-			lenses = append(lenses, protocol.CodeLens{Range: where, Command: &protocol.Command{Title: title, Command: showImpact, Arguments: []any{subject}}})
+			subject := argument{Target: summary.ID(), URI: params.TextDocument.URI, Position: &where.Start, List: f.list}
+			lenses = append(lenses, protocol.CodeLens{Range: where, Command: &protocol.Command{Title: f.text, Command: showImpact, Arguments: []any{subject}}})
 		}
 	}
 	return lenses, nil
@@ -60,39 +60,38 @@ func (v *view) mayHaveLens(s graph.Symbol) bool {
 	return change != nil && change.Kind != impact.Added
 }
 
-// title returns the text of a lens, which is empty if there is nothing to add.
-func (s *summary) title() string {
-	if harm := s.damage.describe(); harm != "" {
+// figures returns one lens each, so that a click on a number lists what it
+// counts. There are none if there is nothing to add.
+func (s *summary) figures() (figures []figure) {
+	if harm := s.damage.figures(); len(harm) > 0 {
 		return harm
 	}
-	var parts []string
 	if len(s.handles) > 0 {
 		own := oneLine(s.handles[0].String())
 		if more := len(s.handles) - 1; more > 0 {
 			own += fmt.Sprintf(" and %d more", more)
 		}
-		parts = append(parts, own)
+		figures = append(figures, figure{own, routesList})
 	}
-	parts = append(parts, s.counts()...)
-
+	figures = append(figures, s.counts()...)
 	nested := s.Source.Facts.Encloser(s.Index) != facts.Module
 	switch {
 	case nested && len(s.handles) == 0:
-		return "" // its callers are on the same screen
-	case len(parts) == 0:
-		return s.unusedTitle()
+		return nil // its callers are on the same screen
+	case len(figures) == 0:
+		return s.unused()
 	case s.change != nil && s.change.Kind != impact.Added:
-		parts = slices.Insert(parts, 0, "Changed")
+		figures[0].text = "Changed" + separator + figures[0].text
 	}
-	return strings.Join(parts, separator)
+	return figures
 }
 
-func (s *summary) unusedTitle() string {
+func (s *summary) unused() []figure {
 	switch kind := s.Decl().Kind; {
 	case !kind.Callable() && kind != facts.Class, s.Source.Kind == graph.TestCode, s.mayBeRegistered():
-		return ""
+		return nil
 	case len(s.doubts()) > 0:
-		return "No known " + s.noun() + "s" + separator + strings.Join(s.doubts(), separator)
+		return []figure{{"No known " + s.noun() + "s" + separator + strings.Join(s.doubts(), separator), unknownList}}
 	}
-	return "No " + s.noun() + "s"
+	return []figure{{"No " + s.noun() + "s", callersList}}
 }

@@ -19,7 +19,7 @@ func TestLensesFollowAnEdit(t *testing.T) {
 
 	refreshes := len(e.Received("workspace/codeLens/refresh"))
 	e.breakFind("store.py")
-	equal(t, "broken", e.titles("store.py")["find"], "2 calls and 1 route broken")
+	equal(t, "broken", e.titles("store.py")["find"], "2 calls broken · 1 route broken")
 	must(t, e.WaitForMessages(e.ctx, "workspace/codeLens/refresh", refreshes+1))
 }
 
@@ -79,20 +79,11 @@ func TestALensOpensWhatItCounts(t *testing.T) {
 	must(t, err)
 	equal(t, "listing", string(text), `find  store.py:4
 
-2 calls and 1 route broken
+Findings
   api.py:8               call to find lacks "tenant", which is now required
   tests/test_store.py:4  call to find lacks "tenant", which is now required
-
-2 callers
-  api.py:7               read
-  tests/test_store.py:3  test_find
-
-1 route
-  api.py:7  GET /v1/items/{key}  broken: read → find
-
-1 test
-  tests/test_store.py:3  test_find
 `)
+
 	must(t, e.Call(e.ctx, "shutdown", nil, nil))
 	if _, err := os.Stat(file); err == nil {
 		t.Errorf("%s was left behind", file)

@@ -50,6 +50,8 @@ type server struct {
 	publisher *publisher
 	scratch   scratch
 
+	announcing sync.Mutex
+
 	phase atomic.Int32
 	exit  context.CancelFunc
 	// life ends at shutdown, and with it all work on folders.

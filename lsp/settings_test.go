@@ -17,7 +17,7 @@ func TestSettingsApplyWithoutARestart(t *testing.T) {
 	equal(t, "off", e.titles("store.py"), map[string]string{})
 
 	e.configure(object{"lenses": "changed", "exclude": []string{"tests"}})
-	equal(t, "changed", e.titles("store.py"), map[string]string{"find": "1 call and 1 route broken"})
+	equal(t, "changed", e.titles("store.py"), map[string]string{"find": "1 call broken · 1 route broken"})
 	e.expectErrors("api.py:8")
 
 	e.configure(object{})

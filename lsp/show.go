@@ -10,9 +10,6 @@ import (
 	"text/tabwriter"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
-
-	"github.com/faultline/faultline/internal/graph"
-	"github.com/faultline/faultline/internal/words"
 )
 
 // showSlice also returns the slice, for a client that has a better use for it.
@@ -24,79 +21,40 @@ func (s *server) showSlice(ctx context.Context, a argument) (any, error) {
 	return result, s.show(ctx, "slice.md", result.Text)
 }
 
+// showImpact lists what a lens counts, each at a path:line that editors can jump to.
 func (s *server) showImpact(ctx context.Context, a argument) (any, error) {
-	v, subject, err := s.subject(ctx, a)
+	subject, lists, err := s.lists(ctx, a)
 	if err != nil {
 		return nil, err
-	}
-	target, err := v.folder.Resolve(v.graph, subject)
-	if err != nil {
-		return nil, err
-	}
-	return nil, s.show(ctx, "impact.txt", v.summarise(target.Symbol)[0].listing())
-}
-
-// listing names all that a lens counts, each at a path:line that editors can jump to.
-func (s *summary) listing() string {
-	place := func(symbol graph.Symbol) string {
-		if !symbol.Exists() {
-			return ""
-		}
-		return fmt.Sprintf("%s:%d", symbol.Source.Path, symbol.Line())
 	}
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	section := func(heading string, rows [][]string) {
-		if len(rows) > 0 {
-			fmt.Fprintf(table, "\n%s\n", heading)
+	fmt.Fprintf(table, "%s  %s:%d\n", oneLine(subject.QualifiedName()), oneLine(subject.Source.Path), subject.Line())
+	listed := 0
+	for _, which := range lists {
+		entries, err := subject.entries(which)
+		if err != nil {
+			return nil, err
 		}
-		for _, row := range rows {
-			for _, cell := range row {
-				fmt.Fprintf(table, "\t%s", oneLine(cell))
-			}
-			fmt.Fprintln(table)
+		if listed += len(entries); len(entries) > 0 {
+			fmt.Fprintf(table, "\n%s\n", headings[which])
 		}
-	}
-
-	var findings, routes, users, tests [][]string
-	if s.change != nil {
-		for _, f := range s.change.Findings {
-			findings = append(findings, []string{fmt.Sprintf("%s:%d", f.File.Path, f.Line()), f.Message})
+		for _, e := range entries {
+			row := fmt.Sprintf("\t%s:%d\t%s\t%s", oneLine(e.file.Path), e.file.Facts.Layout.Line(e.span.Start), oneLine(e.label), oneLine(e.detail))
+			fmt.Fprintln(table, strings.TrimSuffix(row, "\t"))
 		}
 	}
-	for _, route := range s.routes() {
-		var notes []string
-		for _, link := range route.chain {
-			notes = append(notes, link.QualifiedName())
-		}
-		note := strings.Join(notes, " → ")
-		if route.broken {
-			note = strings.TrimSuffix("broken: "+note, ": ")
-		}
-		routes = append(routes, []string{place(s.view.graph.Symbol(route.Handler)), route.String(), note})
-	}
-	for _, r := range s.view.graph.Reach(0, s.Key()).Symbols() {
-		row := []string{place(r.Symbol), r.QualifiedName()}
-		if r.Depth == 1 {
-			users = append(users, row)
-		}
-		if r.IsTest() {
-			tests = append(tests, row)
-		}
-	}
-
-	fmt.Fprintf(table, "%s  %s\n", oneLine(s.QualifiedName()), oneLine(place(s.Symbol)))
-	section(s.damage.describe(), findings)
-	section(words.Count(len(users), s.noun()), users)
-	section(words.Count(len(routes), "route"), routes)
-	section(words.Count(len(tests), "test"), tests)
-	if doubts := s.doubts(); len(doubts) > 0 {
+	if doubts := subject.doubts(); len(doubts) > 0 {
 		fmt.Fprintf(table, "\nNot followed: %s.\n", strings.Join(doubts, ", "))
-	} else if len(findings)+len(users)+len(routes) == 0 {
-		fmt.Fprintf(table, "\nNo %ss.\n", s.noun())
+	} else if listed == 0 && subject.Users == 0 {
+		fmt.Fprintf(table, "\nNo %ss.\n", subject.noun())
 	}
 	table.Flush()
-	return text.String()
+	return nil, s.show(ctx, "impact.txt", text.String())
+}
+
+var headings = map[list]string{
+	findingsList: "Findings", brokenList: "Broken routes", callersList: "Uses", routesList: "Routes", testsList: "Tests", unknownList: "Possible uses",
 }
 
 // show opens a text in the editor, or else says where to find it.

@@ -59,16 +59,22 @@ func (s *summary) noun() string {
 	return "dependent"
 }
 
+// figure is a number in words, with the list of what it counts.
+type figure struct {
+	text string
+	list list
+}
+
 // counts words those that are not zero. A handler's own routes are not news.
-func (s *summary) counts() (parts []string) {
+func (s *summary) counts() (parts []figure) {
 	if s.Users > 0 {
-		parts = append(parts, words.Count(s.Users, s.noun()))
+		parts = append(parts, figure{words.Count(s.Users, s.noun()), callersList})
 	}
 	if s.Routes > len(s.handles) {
-		parts = append(parts, words.Count(s.Routes, "route"))
+		parts = append(parts, figure{words.Count(s.Routes, "route"), routesList})
 	}
 	if s.Tests > 0 {
-		parts = append(parts, words.Count(s.Tests, "test"))
+		parts = append(parts, figure{words.Count(s.Tests, "test"), testsList})
 	}
 	return parts
 }

@@ -25,6 +25,7 @@ type view struct {
 	graph    *graph.Graph
 	skipped  []ops.Skipped
 
+	problem string                       // why there is no report
 	report  *impact.Report               // nil without a baseline
 	changes map[graph.Key]*impact.Change // of the declarations that exist now
 	damage  map[*impact.Change]damage    // of the changes that have findings
@@ -82,6 +83,10 @@ func (v *view) position(file *graph.Source, offset uint32) protocol.Position {
 
 func (v *view) rangeOf(file *graph.Source, span facts.Span) protocol.Range {
 	return protocol.Range{Start: v.position(file, span.Start), End: v.position(file, span.End)}
+}
+
+func (v *view) location(file *graph.Source, span facts.Span) protocol.Location {
+	return protocol.Location{URI: v.uri(file.Path), Range: v.rangeOf(file, span)}
 }
 
 func (v *view) nameRange(s graph.Symbol) protocol.Range {

@@ -5,6 +5,7 @@
 package graph
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -136,6 +137,22 @@ func (g *Graph) Uses(key Key) []Use {
 		}
 	}
 	return uses
+}
+
+// Dependents returns the uses that a change to a symbol affects directly, from
+// other declarations, each site once.
+func (g *Graph) Dependents(key Key) []Use {
+	uses := g.Uses(key)
+	if id := g.ids.get(key); id != 0 {
+		for _, base := range g.node(id).overridden {
+			uses = append(uses, slices.DeleteFunc(g.Uses(g.node(base).key), func(u Use) bool { return u.Flags&Exact != 0 })...)
+		}
+	}
+	uses = slices.DeleteFunc(uses, func(u Use) bool { return !u.Kind.Spreads() || u.User().Key() == key })
+	slices.SortStableFunc(uses, func(a, b Use) int {
+		return cmp.Or(strings.Compare(a.File.Path, b.File.Path), cmp.Compare(a.Span().Start, b.Span().Start))
+	})
+	return slices.CompactFunc(uses, func(a, b Use) bool { return a.File == b.File && a.Span().Start == b.Span().Start })
 }
 
 // UsesBy returns the edges from a symbol, in order of evaluation.

@@ -1,0 +1,140 @@
+package lsp
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// list names what one number of a lens counts.
+type list string
+
+const (
+	findingsList list = "findings"
+	brokenList   list = "broken" // routes
+	callersList  list = "callers"
+	routesList   list = "routes"
+	testsList    list = "tests"
+	unknownList  list = "unknown" // unresolved calls, and mentions in templates
+)
+
+// wholeImpact is what is listed where no list is named.
+var wholeImpact = []list{findingsList, callersList, routesList, testsList}
+
+// entry is one item of a list.
+type entry struct {
+	file          *graph.Source
+	span          facts.Span
+	label, detail string
+}
+
+func entryAt(s graph.Symbol, label, detail string) entry {
+	return entry{s.Source, s.Source.Facts.NameSpan(s.Index), label, detail}
+}
+
+func (s *summary) entries(which list) (entries []entry, err error) {
+	g := s.view.graph
+	switch which {
+	case findingsList:
+		if s.change != nil {
+			for _, f := range s.change.Findings {
+				entries = append(entries, entry{f.File.Source, f.Span(), f.Message, ""})
+			}
+		}
+	case callersList:
+		for _, use := range g.Dependents(s.Key()) {
+			entries = append(entries, entry{use.File.Source, use.Span(), use.User().QualifiedName(), ""})
+		}
+	case routesList, brokenList:
+		for _, route := range s.routes() {
+			if handler := g.Symbol(route.Handler); handler.Exists() && (route.broken || which == routesList) {
+				entries = append(entries, entryAt(handler, route.String(), route.describe()))
+			}
+		}
+	case testsList:
+		for _, r := range g.Reach(0, s.Key()).Symbols() {
+			if r.IsTest() {
+				entries = append(entries, entryAt(r.Symbol, r.QualifiedName(), ""))
+			}
+		}
+	case unknownList:
+		entries = s.unknownUses()
+	default:
+		return nil, fmt.Errorf("there is no list %q", which)
+	}
+	return entries, nil
+}
+
+func (r reachedRoute) describe() string {
+	var names []string
+	for _, link := range r.chain {
+		names = append(names, link.QualifiedName())
+	}
+	if r.broken {
+		return strings.TrimSuffix("broken: "+strings.Join(names, " → "), ": ")
+	}
+	return strings.Join(names, " → ")
+}
+
+func (s *summary) unknownUses() (entries []entry) {
+	for _, file := range s.view.graph.Files() {
+		label := "unresolved call"
+		if file.Kind == graph.Template {
+			label = "mention in a template"
+		}
+		for _, site := range file.Unresolved {
+			if file.Facts.Name(file.Facts.NameOf(site)) == s.Name() {
+				entries = append(entries, entry{file.Source, file.Facts.SpanOf(site), label, ""})
+			}
+		}
+	}
+	return entries
+}
+
+// lists returns the subject of a command, and the lists that it asks for.
+func (s *server) lists(ctx context.Context, a argument) (*summary, []list, error) {
+	v, subject, err := s.subject(ctx, a)
+	if err != nil {
+		return nil, nil, err
+	}
+	target, err := v.folder.Resolve(v.graph, subject)
+	if err != nil {
+		return nil, nil, err
+	}
+	if a.List == "" {
+		return &v.summarise(target.Symbol)[0], wholeImpact, nil
+	}
+	return &v.summarise(target.Symbol)[0], []list{a.List}, nil
+}
+
+type labelledLocation struct {
+	protocol.Location
+	Label  string `json:"label"`
+	Detail string `json:"detail"`
+}
+
+// locations gives a client what a lens counts, to show in its own way.
+func (s *server) locations(ctx context.Context, a argument) (any, error) {
+	subject, lists, err := s.lists(ctx, a)
+	if err != nil {
+		return nil, err
+	}
+	locations := []labelledLocation{}
+	for _, which := range lists {
+		entries, err := subject.entries(which)
+		if err != nil {
+			return nil, err
+		}
+		locations = slices.Grow(locations, len(entries))
+		for _, e := range entries {
+			locations = append(locations, labelledLocation{subject.view.location(e.file, e.span), e.label, e.detail})
+		}
+	}
+	return map[string]any{"target": subject.ID(), "locations": locations}, nil
+}
