@@ -1,9 +1,19 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 
-.PHONY: build test lint bench clean
+.PHONY: dist build vsix test lint bench clean
 
 build:
 	go build -ldflags "-X main.version=$(VERSION)" -o bin/ ./cmd/faultline
+
+# A build that is not of a tag vX.Y.Z takes the version in vscode-client/package.json.
+VSIX_VERSION = $(shell echo '$(VERSION)' | sed -nE 's/^v?([0-9]+\.[0-9]+\.[0-9]+)$$/--version \1/p')
+
+# To write it elsewhere than in dist: make vsix VSIX=FILE
+vsix: build vscode-client/node_modules/.package-lock.json
+	node vscode-client/scripts/package.mjs --server bin/faultline$(shell go env GOEXE) $(VSIX_VERSION) $(if $(VSIX),--out "$(VSIX)")
+
+vscode-client/node_modules/.package-lock.json: vscode-client/package-lock.json
+	cd vscode-client && npm ci --loglevel error
 
 # More flags for go test: make test TESTFLAGS=-race
 test:
@@ -18,4 +28,9 @@ bench:
 	@PATH="$(CURDIR)/.tools/ty/bin:$(CURDIR)/.tools/codegraph/bin:$$PATH" go run ./bench $(BENCHFLAGS)
 
 clean:
-	rm -rf bin dist .tools
+	rm -rf bin dist .tools vscode-client/node_modules
+
+# Other machines need zig: make dist PLATFORMS=all, or PLATFORMS=linux/arm64,darwin/arm64
+dist:
+	$(if $(PLATFORMS),scripts/install-tools zig)
+	PATH="$(CURDIR)/.tools/zig/bin:$$PATH" go run ./scripts/dist -version $(VERSION) $(if $(PLATFORMS),-platforms $(PLATFORMS))
