@@ -1,0 +1,48 @@
+// The extension shows what the server says, and analyses nothing itself.
+
+import { commands, window, workspace, type ExtensionContext } from "vscode";
+import { provideCodeActions } from "./actions";
+import { Cursor } from "./cursor";
+import { languagesOf } from "./languages";
+import { provideCodeLenses, registerPeek } from "./lenses";
+import { command } from "./messages";
+import { registerRoutePickers } from "./picker";
+import { findProgram, programSetting } from "./program";
+import { Server } from "./server";
+import { registerSlices } from "./slices";
+import { registerStatus } from "./status";
+import { registerTools } from "./tools";
+import { registerBlastRadius } from "./views/blastRadius";
+import { registerRoutes } from "./views/routes";
+
+let running: Server | undefined;
+
+export function activate(context: ExtensionContext): void {
+  const languages = languagesOf(context);
+  const output = window.createOutputChannel("Faultline", { log: true });
+  const middleware = { provideCodeLenses, provideCodeActions };
+  const server = new Server(() => findProgram(context), { languages, middleware, output });
+  const cursor = new Cursor(server, languages);
+
+  context.subscriptions.push(
+    output,
+    registerStatus(server),
+    registerPeek(server),
+    registerSlices(server, cursor),
+    registerRoutePickers(server, cursor),
+    registerBlastRadius(server),
+    registerRoutes(server),
+    registerTools(server),
+    command("faultline.restart", () => server.restart()),
+    command("faultline.showOutput", () => output.show()),
+    // The server hears of its own settings from the client.
+    workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(programSetting) && server.restart()),
+  );
+  void commands.executeCommand("setContext", "faultline.languages", languages);
+  void server.restart();
+  running = server;
+}
+
+export async function deactivate(): Promise<void> {
+  await running?.stop();
+}

@@ -1,0 +1,94 @@
+// What the server adds to the Language Server Protocol.
+
+import type { Location, Position } from "vscode-languageclient";
+
+/** What a command is about. With neither a target nor a position, that is the pending change. */
+export interface Subject {
+  target?: string;
+  uri?: string;
+  position?: Position;
+}
+
+/** One of the lists that a lens counts. */
+export interface Listing extends Subject {
+  list: "findings" | "broken" | "callers" | "routes" | "tests" | "unknown";
+}
+
+export interface Entry extends Location {
+  label: string;
+  detail: string;
+}
+
+export const scores = { hard: 1, medium: 0.5 } as const;
+
+export interface Finding {
+  location: Location;
+  score: number;
+  message: string;
+}
+
+export interface AffectedRoute {
+  method: string;
+  path: string;
+  score: number;
+  location: Location | null;
+  chain: { name: string; location: Location | null }[];
+}
+
+export interface Change {
+  id: string;
+  name: string;
+  kind: string;
+  score: number;
+  summary: string;
+  location: Location | null;
+  findings: Finding[];
+  routes: AffectedRoute[];
+  omittedRoutes: number;
+}
+
+export interface Folder {
+  uri: string;
+  name: string;
+}
+
+export interface FolderRadius extends Folder {
+  base: string;
+  unparsed: string[];
+  changes: Change[];
+  omittedChanges: number;
+}
+
+export interface Slice {
+  text: string;
+  tokens: number;
+  whole_tokens: number;
+  files: unknown[];
+  omitted: string[];
+}
+
+export interface Commands {
+  blastRadius: { argument: Subject; result: { folders: FolderRadius[] } };
+  check: { argument: { base?: string }; result: Record<string, unknown> };
+  impact: { argument: Subject & { depth?: number; limit?: number }; result: { target: string } };
+  locations: { argument: Listing; result: { locations: Entry[] } };
+  routes: {
+    argument: Subject;
+    result: { routes: { method: string; path: string; handler: { id: string; file: string; line: number } }[] };
+  };
+  slice: { argument: Subject & { mode?: string; budget?: number }; result: Slice };
+}
+
+/** The notification faultline/status. Its counts are over all folders. */
+export interface Status {
+  state: "indexing" | "ready";
+  changes: number;
+  errors: number;
+  warnings: number;
+  brokenRoutes: number;
+  unparsed: number;
+  /** Changes whenever the routes or their places do. */
+  routes: string;
+  /** Why edits cannot be checked. */
+  problem?: string;
+}

@@ -1,0 +1,179 @@
+// One sitting at examples/shop. Each step starts where the one before it ended.
+
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import path from "node:path";
+import { after, before, test } from "node:test";
+import { commit, launch, scratchFolder, shop } from "./launch.mjs";
+import { eventually, shows } from "./workbench.mjs";
+
+const scratch = scratchFolder();
+const pricing = "shop/services/pricing.py";
+const calmLenses = ["4 callers", "3 routes", "1 test"];
+const lacksCurrency = 'call to line_total lacks "currency", which is now required';
+let code;
+
+before(async () => {
+  const open = path.join(scratch, "shop");
+  fs.cpSync(shop, open, { recursive: true });
+  commit(open);
+  code = await launch({ scratch, open });
+});
+
+after(async () => {
+  await code?.close();
+  fs.rmSync(scratch, { recursive: true, maxRetries: 3 });
+});
+
+test("it starts by itself, and is quiet", async () => {
+  await code.status.locator(".codicon-check").waitFor({ timeout: 90_000 });
+  await shows(code.status, ["Faultline"]);
+  await shows(code.messages, []);
+});
+
+test("a lens peeks at what it counts", async () => {
+  await code.open(pricing, 10, 6);
+  await shows(code.lenses, calmLenses);
+  for (const [lens, title] of [["4 callers", "Locations (4)"], ["3 routes", "Locations (3)"]]) {
+    await code.lenses.filter({ hasText: lens }).click();
+    await code.peek.getByText(title).waitFor();
+    await code.peek.locator(".peekview-actions .codicon-close").click();
+    await code.peek.waitFor({ state: "detached" });
+  }
+});
+
+test("a hover links to the affected routes", async () => {
+  await code.open(pricing, 10, 6);
+  await code.showHover();
+  const routes = code.hover.locator("li a");
+  await shows(routes, ["GET /api/v1/products/{product_id}/quote", "POST /api/v1/orders", "POST /api/v1/orders/preview"]);
+  await routes.first().click();
+  await code.isAt("products.py", 29);
+});
+
+test("with nothing to slice, the clipboard is left alone", async () => {
+  await code.setClipboard("mine");
+  await code.open(pricing, 8, 1);
+  await code.run("Faultline: Copy Context Slice");
+  await shows(code.messages, [/nothing at the cursor/]);
+  await code.clearMessages();
+  await code.run("Faultline: Copy Slice of Pending Change");
+  await shows(code.messages, [/no pending change/]);
+  assert.equal(await code.clipboard(), "mine");
+  await code.clearMessages();
+});
+
+test("a breaking edit shows before it is saved", async () => {
+  await code.status.click();
+  await code.view("Blast Radius").getByText("No pending change").waitFor();
+  await code.open(pricing, 10, 47);
+  await code.keyboard.type(", currency: str");
+
+  await shows(code.status, ["Faultline: 4 errors, 3 routes broken"]);
+  await shows(code.lenses, ["4 calls broken", "3 routes broken"]);
+  await shows(code.rows("Blast Radius"), [
+    /^line_total ?4 calls and 3 routes broken/,
+    "4 findings",
+    /^api\/products.py:31 ?call to line_total lacks "currency"/,
+    /^services\/orders.py:14/,
+    /^services\/orders.py:\d+/,
+    /^tests\/test_pricing.py:\d+/,
+    "3 routes",
+    /^POST \/api\/v1\/orders ?place_order → place$/,
+    /^POST \/api\/v1\/orders\/preview ?preview_order → preview$/,
+    /^GET …\/quote ?quote_product$/,
+  ]);
+  await code.run("Problems: Focus on Problems View");
+  await code.problems.filter({ hasText: lacksCurrency }).first().waitFor();
+  await code.problems.filter({ hasText: "products.py" }).first().waitFor();
+});
+
+test("the palette, a quick fix, the menu and the view copy the slice of a finding", async () => {
+  await code.rows("Blast Radius").filter({ hasText: "products.py:31" }).click({ position: { x: 80, y: 10 } });
+  await code.isAt("products.py", 31);
+  await code.run("Faultline: Copy Context Slice");
+  await shows(code.messages, [/copied \d+ tokens\. The 2 whole files have [\d,]+\./]);
+  const slice = await code.clipboard();
+  for (const part of [lacksCurrency, "quantity: int, currency: str)", "pricing.line_total(product, quantity)"]) {
+    assert.ok(slice.includes(part), `${part} is not in ${slice}`);
+  }
+  await code.clearMessages();
+
+  async function quickFix() {
+    await eventually(async () => {
+      await code.run("Quick Fix...");
+      await shows(code.page.locator(".action-widget .monaco-list-row.action"), ["Copy Context Slice", "Preview Context Slice"], 5_000);
+    });
+    await code.keyboard.press("Enter");
+  }
+  async function menu() {
+    await code.keyboard.press("Shift+F10");
+    await code.page.getByRole("menuitem", { name: "Copy Context Slice" }).hover();
+    await code.keyboard.press("Enter");
+  }
+  async function view() {
+    const row = code.rows("Blast Radius").filter({ hasText: "products.py:31" });
+    await row.hover();
+    await row.getByRole("button", { name: "Copy Context Slice" }).click();
+  }
+  for (const copy of [quickFix, menu, view]) {
+    await code.setClipboard("");
+    await code.open("shop/api/products.py", 31, 40);
+    await copy();
+    await shows(code.messages, [/copied/]);
+    assert.equal(await code.clipboard(), slice, copy.name);
+    await code.clearMessages();
+  }
+});
+
+test("a slice opens as a preview, and that of the whole change is copied", async () => {
+  await code.run("Faultline: Preview Context Slice");
+  await code.page.locator('.monaco-editor[data-uri^="faultline-slice"]').getByText("currency").first().waitFor();
+  await code.run("View: Close Editors in Other Groups");
+  await code.run("Faultline: Copy Slice of Pending Change");
+  await eventually(async () => assert.match(await code.clipboard(), /test_pricing\.py/));
+  await code.clearMessages();
+});
+
+test("agents' tools see the unsaved edit", async () => {
+  const check = JSON.parse(await code.callTool("faultline_check", { limit: 3 }));
+  assert.deepEqual([check.findings.map(({ message }) => message), check.omitted], [Array(3).fill(lacksCurrency), { findings: 1 }]);
+  assert.equal(JSON.parse(await code.callTool("faultline_impact", { target: "line_total" })).routes.length, 3);
+  assert.match(await code.callTool("faultline_slice", { target: "line_total" }), /currency: str/);
+  assert.match(await code.callTool("faultline_impact", { target: "line_totl" }), /Did you mean/);
+});
+
+test("undo clears everything", async () => {
+  await code.open(pricing, 10, 6);
+  await eventually(async () => {
+    await code.keyboard.press("ControlOrMeta+z");
+    assert.doesNotMatch(await code.tab.getAttribute("class"), /dirty/);
+  });
+  await shows(code.status, ["Faultline"]);
+  await shows(code.lenses, calmLenses);
+  await shows(code.problems, []);
+  await code.view("Blast Radius").getByText("No pending change").waitFor();
+});
+
+test("settings apply without a restart", async () => {
+  await code.configure("faultline.lenses", "off");
+  await shows(code.lenses, []);
+  await code.configure("faultline.lenses", "all");
+  await shows(code.lenses, calmLenses);
+});
+
+test("routes lead to their handlers", async () => {
+  await code.run("Faultline: Show Affected Routes");
+  await shows(code.choices, [/^GET .*quote_product → line_total/, /^POST /, /^POST /]);
+  await code.keyboard.press("Escape");
+
+  await code.run("Faultline: Go to Route...");
+  await code.choices.filter({ hasText: "/api/v1/" }).first().waitFor();
+  await code.keyboard.type("/health");
+  await shows(code.choices, [/^GET \/health/]);
+  await code.keyboard.press("Enter");
+  await code.isAt("main.py", 40);
+
+  await code.rows("Routes").filter({ hasText: "/orders/preview" }).click({ position: { x: 80, y: 10 } });
+  await code.tab.filter({ hasText: "orders.py" }).waitFor();
+});
