@@ -51,6 +51,11 @@ test("an untrusted workspace is served, but does not choose the server", async (
   assert.ok(!fs.existsSync(inScratch("ran")));
 });
 
+test("a folder whose edits cannot be checked is not called clean", async () => {
+  await shows(code.status, ["Faultline: not checking"]);
+  await code.view("Blast Radius").getByText("git").waitFor();
+});
+
 test("names and paths stay text", async () => {
   await code.rows("Routes").filter({ hasText: `GET ${route}` }).waitFor();
   await code.open("odd.py", 3, 6);

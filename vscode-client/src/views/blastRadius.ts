@@ -22,14 +22,12 @@ const icons = {
 
 export function registerBlastRadius(server: Server): Disposable {
   const tree: Tree = new Tree("faultline.blastRadiusView", async () => {
-    const status = server.state;
-    if (status.state !== "ready") {
+    if (server.state.state !== "ready") {
       return [];
     }
     const { folders } = await server.ask("blastRadius", {});
     const bases = new Set(folders.map(({ base }) => base).filter(Boolean));
     tree.view.description = bases.size > 0 ? `since ${[...bases].join(", ")}` : undefined;
-    tree.view.message = status.problem && withoutLinks(status.problem);
     return folders.length > 1 ? folders.map(folderRow).filter(({ children }) => children?.length) : folders.flatMap(rowsOf);
   });
   return Disposable.from(
@@ -37,6 +35,7 @@ export function registerBlastRadius(server: Server): Disposable {
     server.onDidChange((status) => {
       const errors = status.state === "ready" ? status.errors : 0;
       tree.view.badge = { value: errors, tooltip: count(errors, "error") };
+      tree.view.message = status.state === "ready" && status.problem ? withoutLinks(status.problem) : undefined;
       tree.invalidate();
     }),
   );
