@@ -51,9 +51,12 @@ test("an untrusted workspace is served, but does not choose the server", async (
   assert.ok(!fs.existsSync(inScratch("ran")));
 });
 
-test("a folder whose edits cannot be checked is not called clean", async () => {
+test("edits that cannot be checked are not called clean", async () => {
+  await code.configure("faultline.base", "no-such-ref");
   await shows(code.status, ["Faultline: not checking"]);
-  await code.view("Blast Radius").getByText("git").waitFor();
+  await code.view("Blast Radius").getByText("no-such-ref").first().waitFor();
+  await code.configure("faultline.base", "");
+  await shows(code.status, ["Faultline"]);
 });
 
 test("names and paths stay text", async () => {
