@@ -31,6 +31,6 @@ clean:
 	rm -rf bin dist .tools vscode-client/node_modules
 
 # Other machines need zig: make dist PLATFORMS=all, or PLATFORMS=linux/arm64,darwin/arm64
-dist:
+dist: vscode-client/node_modules/.package-lock.json
 	$(if $(PLATFORMS),scripts/install-tools zig)
 	PATH="$(CURDIR)/.tools/zig/bin:$$PATH" go run ./scripts/dist -version $(VERSION) $(if $(PLATFORMS),-platforms $(PLATFORMS))

@@ -27,7 +27,6 @@ type capabilities struct {
 	}
 	Window struct {
 		WorkDoneProgress bool
-		ShowDocument     struct{ Support bool }
 	}
 	Workspace struct {
 		Configuration          bool

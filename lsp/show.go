@@ -64,9 +64,8 @@ func (s *server) show(ctx context.Context, name, text string) error {
 		return err
 	}
 	var shown protocol.ShowDocumentResult
-	if s.client.Capabilities.Window.ShowDocument.Support {
-		_ = s.client.conn.Call(ctx, protocol.ServerWindowShowDocument, protocol.ShowDocumentParams{URI: uriOf(file), TakeFocus: new(true)}, &shown)
-	}
+	// Helix does this without saying that it can, and others refuse it.
+	_ = s.client.conn.Call(ctx, protocol.ServerWindowShowDocument, protocol.ShowDocumentParams{URI: uriOf(file), TakeFocus: new(true)}, &shown)
 	if !shown.Success && ctx.Err() == nil {
 		s.client.tell(protocol.MessageTypeInfo, fmt.Sprintf("the result is in %s", file))
 	}
