@@ -91,7 +91,10 @@ Findings
 }
 
 func TestACodeActionGivesTheSliceOfAFinding(t *testing.T) {
-	e := start(t, repository(t, app), nil)
+	e := connect(t, repository(t, app), Options{})
+	e.RefusesDocuments = true
+	e.initialize(nil)
+	e.settle()
 	e.breakFind("store.py")
 	e.settle()
 	actionsAt := func(line int, only ...string) (actions []struct{ Command *lsptest.Command }) {
@@ -106,7 +109,6 @@ func TestACodeActionGivesTheSliceOfAFinding(t *testing.T) {
 	e.run(actionsAt(7)[0].Command, &slice)
 	contains(t, slice.Text, "return find(db, key)", "def find(db: Session, key, tenant):")
 
-	// This client cannot open documents.
 	_, file, _ := strings.Cut(e.messages()[0], " is in ")
 	text, err := os.ReadFile(file)
 	must(t, err)

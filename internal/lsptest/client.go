@@ -26,6 +26,8 @@ import (
 type Client struct {
 	// Settings answers each item of workspace/configuration. Set it before Initialize.
 	Settings any
+	// RefusesDocuments makes it a client that cannot open them. Set it before Initialize.
+	RefusesDocuments bool
 
 	root string
 	conn *jsonrpc2.Conn

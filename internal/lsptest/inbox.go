@@ -67,7 +67,7 @@ func (in inbox) answer(method string, params json.RawMessage) any {
 			return slices.Repeat([]any{in.Settings}, len(asked.Items))
 		}
 	case "window/showDocument":
-		return Object{"success": true}
+		return Object{"success": !in.RefusesDocuments}
 	}
 	return nil
 }
