@@ -8,6 +8,7 @@ import (
 
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/words"
 )
 
 // call is a call with its callee, both of one snapshot.
@@ -80,6 +81,8 @@ const (
 	tooManyArguments  = "too-many-arguments"
 	repeatedArgument  = "repeated-argument"
 	positionalKeyword = "positional-only-argument"
+	misplacedSpread   = "misplaced-spread"
+	resultCount       = "result-count"
 	missingReceiver   = "missing-receiver"
 )
 
@@ -119,7 +122,12 @@ func (c call) bind() (fault, bool) {
 			return fault{code: unknownArgument, names: []string{keyword}}, true
 		}
 	}
-	if given > 0 && (given > len(params) || !params[given-1].Positional()) && !has(facts.Rest) {
+	if spread && f.Dialect&facts.Variadic != 0 {
+		if !has(facts.Rest) || given != len(params)-1 {
+			return fault{code: misplacedSpread, given: given}, true
+		}
+	}
+	if given > 0 && (given > len(params) || !params[given-1].Positional()) && !has(facts.Rest) && !c.lenient() {
 		return fault{code: tooManyArguments, given: given}, true
 	}
 	var lacking []string
@@ -130,7 +138,16 @@ func (c call) bind() (fault, bool) {
 			lacking = append(lacking, c.paramName(p))
 		}
 	}
-	return fault{code: missingArgument, names: lacking}, len(lacking) > 0 && c.Flags&graph.Partial == 0
+	if len(lacking) > 0 && c.Flags&graph.Partial == 0 {
+		return fault{code: missingArgument, names: lacking}, true
+	}
+	wants, gives := int(f.Exprs[c.Site].Wants), int(c.callee.Decl().Results)-1
+	return fault{code: resultCount, given: wants}, wants > 0 && gives >= 0 && wants != gives
+}
+
+// lenient reports whether a call runs whatever the number of its arguments.
+func (c call) lenient() bool {
+	return (c.File.Facts.Dialect|c.callee.Source.Facts.Dialect)&facts.Lenient != 0
 }
 
 // describe says what is wrong. Altered tells a callee that changed from a new one.
@@ -150,15 +167,19 @@ func (f fault) describe(c call, altered bool) string {
 	case unknownArgument:
 		what = fmt.Sprintf("passes %s, which is %s a parameter", quoted(f.names), not)
 	case tooManyArguments:
-		noun := "arguments"
-		if f.given == 1 {
-			noun = "argument"
+		kind := "argument"
+		if slices.ContainsFunc(c.params(), facts.Param.Keyword) {
+			kind = "positional argument"
 		}
-		what = fmt.Sprintf("passes %d positional %s, but it %stakes %d", f.given, noun, now, len(c.positional()))
+		what = fmt.Sprintf("passes %s, but it %stakes %d", words.Count(f.given, kind), now, len(c.positional()))
 	case repeatedArgument:
 		what = fmt.Sprintf("%sgives %s twice, by position and by name", now, quoted(f.names))
 	case positionalKeyword:
 		what = fmt.Sprintf("names %s, which is %spositional only", quoted(f.names), now)
+	case misplacedSpread:
+		what = fmt.Sprintf("spreads a slice after %s, which is %s where its variadic parameter is", words.Count(f.given, "argument"), not)
+	case resultCount:
+		what = fmt.Sprintf("is used as %s, but it %sreturns %d", words.Count(f.given, "value"), now, c.callee.Decl().Results-1)
 	case missingReceiver:
 		what = fmt.Sprintf("passes its receiver, for which there is %sno parameter", now)
 	}

@@ -23,7 +23,7 @@ func (c *comparison) findUnboundCalls() {
 		}
 	}
 	for _, change := range c.Changes {
-		if change.Kind != Signature && change.Kind != Redeclared {
+		if change.Kind != Signature && change.Kind != Redeclared && change.Kind != Result {
 			continue
 		}
 		for _, use := range c.now.Uses(change.After.Key()) {
@@ -65,12 +65,14 @@ func (c *comparison) checkCall(use graph.Use) {
 		// The same words now call something else.
 		cause = cmp.Or(c.changeAround(former.callee), c.anyCause(use.User()))
 	}
-	if cause == nil || former == nil && c.failedElsewhere(now) || c.fitsNamesake(now) {
+	if cause == nil || former == nil && (c.failedElsewhere(now) || now.maySpreadResults(fault)) || c.fitsNamesake(now) {
 		return
 	}
 	score, message := Hard, fault.describe(now, cause.Kind != Added || former != nil)
 	if use.Flags&graph.Loose != 0 {
 		score, message = Medium, message+"; a decorator or a base may make up for it"
+	} else if now.lenient() {
+		score = Medium
 	} else if mayBeRuledOut(use.File, use.Site) {
 		score, message = Medium, message+ruledOut
 	}
@@ -101,6 +103,12 @@ func (c *comparison) formerCalls(now call) (calls []call) {
 	return calls
 }
 
+// maySpreadResults reports whether the lone argument of a call is another, whose results may be all that it lacks.
+func (c call) maySpreadResults(f fault) bool {
+	args := c.args()
+	return f.code == missingArgument && c.File.Facts.Dialect&facts.Variadic != 0 && len(args) == 1 && c.File.Facts.IsCall(facts.ExprID(args[0]))
+}
+
 // failedElsewhere reports whether the baseline had this same failing call in a
 // declaration that is gone. It was then moved or renamed, not broken.
 func (c *comparison) failedElsewhere(now call) bool {
@@ -115,14 +123,14 @@ func (c *comparison) failedElsewhere(now call) bool {
 }
 
 // fitsNamesake reports whether the callee is declared again, in another arm of
-// a condition, and the call fits that.
+// a condition or for another build, and the call fits that.
 func (c *comparison) fitsNamesake(now call) bool {
 	return slices.ContainsFunc(now.File.Edges, func(e graph.Edge) bool {
 		if e.Site != now.Site || e.To == now.To || !isChecked(e) {
 			return false
 		}
 		other := call{graph.Use{File: now.File, Edge: e}, c.now.Symbol(e.To)}
-		if !other.callee.Exists() || other.callee.Parent() != now.callee.Parent() || other.callee.Name() != now.callee.Name() {
+		if !other.callee.Exists() || other.callee.Name() != now.callee.Name() || other.callee.Parent() != now.callee.Parent() && now.callee.Source.Facts.Package == 0 {
 			return false
 		}
 		_, fails := other.bind()
@@ -153,7 +161,7 @@ func (c call) sameShape(other call) bool {
 		}
 		return facts.Opaque, ""
 	}
-	return slices.EqualFunc(c.args(), other.args(), func(a, b int32) bool {
+	return c.File.Facts.Exprs[c.Site].Wants == other.File.Facts.Exprs[other.Site].Wants && slices.EqualFunc(c.args(), other.args(), func(a, b int32) bool {
 		kind, name := shape(c.File.Facts, a)
 		otherKind, otherName := shape(other.File.Facts, b)
 		return kind == otherKind && name == otherName
@@ -164,7 +172,7 @@ func (c call) sameShape(other call) bool {
 func (c call) sameArguments(other call) bool {
 	written := func(c call) []facts.Expr {
 		exprs := c.File.Facts.Exprs
-		if exprs[c.Site].Kind != facts.Call {
+		if exprs[c.Site].Kind != facts.Call || exprs[c.Site].B >= int32(c.Site) {
 			return nil
 		}
 		return exprs[exprs[c.Site].B+1 : c.Site]

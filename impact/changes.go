@@ -2,6 +2,7 @@ package impact
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
 	"github.com/faultline/faultline/internal/facts"
@@ -24,6 +25,7 @@ const (
 	Header     ChangeKind = "header" // its decorators or bases
 	Body       ChangeKind = "body"
 	Imports    ChangeKind = "imports"
+	Settings   ChangeKind = "settings" // of a project file
 )
 
 // Change is one declaration that differs from the baseline.
@@ -49,6 +51,8 @@ func (c *comparison) record(kind ChangeKind, score Score, before, after graph.Sy
 	for s := before; !change.At.Exists(); s = s.Parent() {
 		if change.At = c.now.Symbol(s.Key()); s.Index == facts.Module {
 			break
+		} else if s.Decl().Transparent() {
+			change.At = graph.Symbol{}
 		}
 	}
 	c.Changes = append(c.Changes, change)
@@ -85,7 +89,7 @@ func (c *comparison) compareDeclarations(was, is *graph.File) {
 		return
 	}
 	for id, key := range is.Keys {
-		if before, after := c.before.Symbol(key), is.Symbol(facts.DeclID(id)); before.Exists() {
+		if before, after := c.before.Symbol(key), is.Symbol(facts.DeclID(id)); before.Exists() && isNamed(after) {
 			if kind, score := difference(before, after); score > 0 {
 				c.record(kind, score, before, after)
 			}
@@ -106,27 +110,30 @@ func (c *comparison) compareDeclarations(was, is *graph.File) {
 func only(file *graph.File, other *graph.Graph, within graph.Key) (symbols []graph.Symbol) {
 	for id := 1; id < len(file.Keys); id++ {
 		s := file.Symbol(facts.DeclID(id))
-		if parent := s.Parent().Key(); !other.Symbol(s.Key()).Exists() && (parent == within || other.Symbol(parent).Exists()) {
+		if holder := s.Holder().Key(); isNamed(s) && !other.Symbol(s.Key()).Exists() && (holder == within || other.Symbol(holder).Exists()) {
 			symbols = append(symbols, s)
 		}
 	}
 	return symbols
 }
 
+// isNamed reports whether a declaration is one that users know as such.
+func isNamed(s graph.Symbol) bool { return !s.Decl().Transparent() && s.Decl().Flags&facts.Local == 0 }
+
 // recordRemoval takes a declaration's successor, if it has one, out of added.
 func (c *comparison) recordRemoval(s graph.Symbol, file *graph.File, added *[]graph.Symbol) {
 	score := Hard
-	if s.Parent().Decl().Kind.Callable() || s.Decl().Ordinal > 0 {
+	if s.Holder().Decl().Kind.Callable() || s.Decl().Ordinal > 0 || s.Decl().Flags&facts.Anonymous != 0 {
 		score = Soft // nothing outside could name it
 	}
 	alike := func(a graph.Symbol) bool {
 		d, old := a.Decl(), s.Decl()
-		return a.Parent().Key() == s.Parent().Key() && d.Kind == old.Kind && d.BodyHash == old.BodyHash && d.TypeHash == old.TypeHash &&
+		return a.Holder().Key() == s.Holder().Key() && receiverOf(a) == receiverOf(s) && d.Kind == old.Kind && d.BodyHash == old.BodyHash && d.TypeHash == old.TypeHash &&
 			d.HeaderHash == old.HeaderHash && (d.BodyHash != 0 && d.Kind.Callable() || a.Line() == s.Line())
 	}
 	i := slices.IndexFunc(*added, alike)
 	switch {
-	case s.Decl().Parent == facts.Module && score == Hard && file.Facts.Binding(facts.Module, s.Name()) != nil:
+	case s.Decl().Parent == facts.Module && score == Hard && c.stillBound(file, s.QualifiedName()):
 		c.record(Moved, Soft, s, graph.Symbol{})
 	case i >= 0 && !slices.ContainsFunc((*added)[i+1:], alike):
 		c.record(Renamed, score, s, (*added)[i])
@@ -136,101 +143,12 @@ func (c *comparison) recordRemoval(s graph.Symbol, file *graph.File, added *[]gr
 	}
 }
 
-// difference returns a score of zero for declarations that are the same.
-func difference(before, after graph.Symbol) (ChangeKind, Score) {
-	old, d := before.Decl(), after.Decl()
-	if old.Kind != d.Kind {
-		return Redeclared, Hard
-	}
-	params := compareParams(before, after)
-	switch {
-	case params == Hard:
-		return Signature, Hard
-	case (old.Flags^d.Flags)&(facts.Async|facts.Generator) != 0:
-		return Result, Hard
-	case losesBase(before, after):
-		return Header, Hard
-	case params == Medium:
-		return Signature, Medium
-	case old.TypeHash != d.TypeHash:
-		return Annotation, Medium
-	case old.HeaderHash != d.HeaderHash:
-		return Header, Soft
-	case old.BodyHash != d.BodyHash:
-		return Body, Soft
-	}
-	return "", 0
-}
+func receiverOf(s graph.Symbol) string { return s.Source.Facts.Name(s.Decl().Receiver) }
 
-func compareParams(before, after graph.Symbol) (score Score) {
-	old, fresh := before.Params(), after.Params()
-	if len(fresh) != len(old) {
-		score = Medium
-	}
-	for i, p := range old {
-		j := paramIndex(after, paramName(before, i))
-		if j < 0 || fresh[j].Kind != p.Kind || j != i && p.Positional() || fresh[j].Required() && !p.Required() {
-			return Hard
-		}
-		if fresh[j].TypeHash != p.TypeHash || fresh[j].DefaultHash != p.DefaultHash {
-			score = Medium
-		}
-	}
-	for i, p := range fresh {
-		if p.Required() && paramIndex(before, paramName(after, i)) < 0 {
-			return Hard
-		}
-	}
-	return score
-}
-
-func paramName(function graph.Symbol, i int) string {
-	return function.Source.Facts.Name(function.Params()[i].Name)
-}
-
-func paramIndex(function graph.Symbol, name string) int {
-	return slices.IndexFunc(function.Params(), func(p facts.Param) bool { return function.Source.Facts.Name(p.Name) == name })
-}
-
-func losesBase(before, after graph.Symbol) bool {
-	names := func(class graph.Symbol) (all []string) {
-		f := class.Source.Facts
-		for _, id := range f.List(class.Decl().Bases) {
-			all = append(all, f.Name(f.NameOf(facts.ExprID(id))))
-		}
-		return all
-	}
-	kept := names(after)
-	return slices.ContainsFunc(names(before), func(base string) bool { return !slices.Contains(kept, base) })
-}
-
-func (c *comparison) compareImports(was, is *graph.File) {
-	module, now := was.Symbol(facts.Module), is.Symbol(facts.Module)
-	for _, b := range was.Facts.BindingsOf(facts.Module) {
-		if name := was.Facts.Name(b.Name); b.Decl == 0 && is.Facts.Binding(facts.Module, name) == nil {
-			c.dropped = append(c.dropped, &Change{ID: was.Path + "::" + name, Kind: Removed, Before: module, At: now, name: name})
-		}
-	}
-	if c.byKey[module.Key()] == nil && !slices.Equal(importsOf(was.Facts), importsOf(is.Facts)) {
-		c.record(Imports, Soft, module, now)
-	}
-}
-
-// importsOf describes a file's imports, whatever their order.
-func importsOf(f *facts.File) (all []string) {
-	describe := func(id facts.ImportID) string {
-		return f.Name(f.Imports[id].Module) + " " + f.Name(f.Imports[id].Member)
-	}
-	for _, d := range f.Defs {
-		if d.Kind == facts.Imported {
-			all = append(all, describe(facts.ImportID(f.Exprs[d.Value].A))+" "+f.Name(d.Name))
-		}
-	}
-	for id, imported := range f.Imports {
-		if imported.Wildcard {
-			all = append(all, describe(facts.ImportID(id)))
-		}
-	}
-	slices.Sort(all)
-	return slices.Compact(all)
+// stillBound reports whether a module, or another file of its package, has a name.
+func (c *comparison) stillBound(file *graph.File, name string) bool {
+	has := func(other *graph.File) bool { return other.Facts.Binding(facts.Module, name) != nil }
+	return has(file) || file.Facts.Package != 0 && slices.ContainsFunc(c.now.Files(), func(other *graph.File) bool {
+		return other.Facts.Package != 0 && path.Dir(other.Path) == path.Dir(file.Path) && has(other)
+	})
 }

@@ -75,6 +75,7 @@ func Compare(before, now *index.Snapshot) *Report {
 	c.compareFiles()
 	c.findMissingNames()
 	c.findUnboundCalls()
+	c.findUnfilledRecords()
 	c.settleFindings()
 	c.Routes = scoreRoutes(c.now, c.Findings, c.Changes)
 	slices.SortStableFunc(c.Changes, func(a, b *Change) int { return a.Subject().Compare(b.Subject()) })
@@ -93,8 +94,12 @@ func (c *comparison) compareFiles() {
 		default:
 			is, fresh = fresh[0], fresh[1:]
 		}
-		if was != is && cmp.Or(is, was).IsCode() {
+		switch file := cmp.Or(is, was); {
+		case was == is:
+		case file.IsCode():
 			c.compareFile(was, is)
+		case file.Kind == graph.Manifest:
+			c.compareManifest(was, is)
 		}
 	}
 }
@@ -110,6 +115,23 @@ func (c *comparison) compareFile(was, is *graph.File) {
 	// Nothing is known of the declarations in a file that was skipped.
 	if edited && (was == nil || was.Skipped == "") && (is == nil || is.Skipped == "") {
 		c.compareDeclarations(was, is)
+	}
+}
+
+// compareManifest notes a change to what imports are resolved by. Most, such as a new version, are none.
+func (c *comparison) compareManifest(was, is *graph.File) {
+	var before, after graph.Symbol
+	var old, fresh []graph.Answer
+	if was != nil {
+		before, old = was.Symbol(facts.Module), was.Answers
+	}
+	if is != nil {
+		if after, fresh = is.Symbol(facts.Module), is.Answers; is.Unparsed {
+			c.Unparsed = append(c.Unparsed, is.Path)
+		}
+	}
+	if !slices.Equal(old, fresh) {
+		c.record(Settings, Soft, before, after)
 	}
 }
 

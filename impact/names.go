@@ -26,15 +26,24 @@ func (c *comparison) findMissingNames() {
 	}
 }
 
-// formerLocal returns the nested function or class that an unbound name used to mean.
+// formerLocal returns the declaration in its own file that an unbound name used
+// to mean, or the module if it was an import.
 func (c *comparison) formerLocal(file *graph.File, miss graph.Miss) graph.Symbol {
 	f := file.Facts
-	if f.Exprs[miss.Site].Kind == facts.Name {
-		for scope := f.Runner(f.StmtOf(miss.Site)); scope != facts.Module; scope = f.Encloser(scope) {
-			if was := c.before.Symbol(file.Keys[scope].Child(f.Name(f.NameOf(miss.Site)))); was.Exists() {
-				return was
-			}
+	if f.Exprs[miss.Site].Kind != facts.Name {
+		return graph.Symbol{}
+	}
+	name := f.Name(f.NameOf(miss.Site))
+	for scope := f.Runner(f.StmtOf(miss.Site)); ; scope = f.Encloser(scope) {
+		if key := file.Keys[scope].Child(name); c.before.Symbol(key).Exists() && !c.now.Symbol(key).Exists() {
+			return c.before.Symbol(key)
 		}
+		if scope == facts.Module {
+			break
+		}
+	}
+	if miss.Proven && slices.ContainsFunc(c.dropped, func(d *Change) bool { return d.At.Source == file.Source && d.name == name }) {
+		return c.before.Symbol(file.Keys[facts.Module])
 	}
 	return graph.Symbol{}
 }
@@ -50,7 +59,10 @@ func (c *comparison) reportMiss(file *graph.File, miss graph.Miss, was graph.Sym
 	if c.suppliedAnew(file, miss, was, name) || testsForName(f, miss.Site, name) {
 		return
 	}
-	if !miss.Proven {
+	holder := c.holder(file, miss)
+	// In JavaScript a member that is missing is only undefined, until it is called.
+	undefined := f.Dialect&facts.Lenient != 0 && f.Exprs[miss.Site].Flags&facts.Called == 0 && f.Exprs[miss.Site].Kind == facts.Member
+	if !miss.Proven || undefined || holder.Exists() && holder.Decl().Transparent() && holder.Source.Facts.Dialect&facts.Lenient != 0 {
 		score = Medium
 	}
 	cause := c.causeOfMiss(file, miss, was, name)
@@ -124,6 +136,9 @@ func (c *comparison) causeOfMiss(file *graph.File, miss graph.Miss, was graph.Sy
 	}
 	// The declaration is still there, so the way to it was cut.
 	holder := c.holder(file, miss)
+	if holder.Exists() && holder.Decl().Transparent() {
+		return cmp.Or(c.byKey[holder.Holder().Key()], c.anyCause(holder))
+	}
 	if holder.Exists() && holder.Index != facts.Module {
 		return cmp.Or(c.byKey[holder.Key()], c.first(func(change *Change) bool { return change.Kind == Header && change.Score == Hard }), c.anyCause(holder))
 	}
@@ -163,6 +178,7 @@ func (c *comparison) anyCause(near graph.Symbol) *Change {
 	return cmp.Or(
 		c.byKey[graph.ModuleKey(path)],
 		c.first(func(change *Change) bool { return change.Subject().Source.Path == path }),
+		c.first(func(change *Change) bool { return change.Kind == Settings }),
 		c.first(func(change *Change) bool { return change.Subject().Index == facts.Module }),
 		c.first(func(*Change) bool { return true }),
 	)
@@ -174,6 +190,8 @@ func (c *comparison) describeMiss(file *graph.File, miss graph.Miss, cause *Chan
 		switch {
 		case !holder.Exists():
 			return "missing-module", fmt.Sprintf("%s can no longer be imported", name)
+		case holder.Decl().Transparent():
+			return "missing-member", fmt.Sprintf("the object from %s no longer has %s", holder.Holder().Name(), name)
 		case holder.Index != facts.Module:
 			return "missing-member", fmt.Sprintf("%s no longer inherits %s", holder.Name(), name)
 		case holder.Source == file.Source:
@@ -186,7 +204,7 @@ func (c *comparison) describeMiss(file *graph.File, miss graph.Miss, cause *Chan
 	code, subject := "missing-name", was.QualifiedName()
 	if role, ok := c.before.Role(was.Key()); ok && role.Kind == graph.Column {
 		code, subject = "missing-column", "column "+subject
-	} else if was.Parent().Decl().Kind == facts.Class && was.Index != facts.Module {
+	} else if kind := was.Decl().Kind; kind == facts.Method || kind == facts.Field {
 		code = "missing-member"
 	}
 	switch {

@@ -102,7 +102,7 @@ func (w *Workspace) rewind(ctx context.Context, past *source.Baseline) (*Snapsho
 			}
 		}
 		for path, hash := range past.Files {
-			if file := present.File(path); file == nil || file.Hash != hash && file.IsCode() {
+			if file := present.File(path); file == nil || file.Hash != hash && file.Kind != graph.Template {
 				differing = append(differing, path)
 			}
 		}

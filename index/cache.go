@@ -20,7 +20,7 @@ import (
 
 const (
 	filePrefix  = "file/"  // then a path
-	factsPrefix = "facts/" // then a language, a kind of file and a hash
+	factsPrefix = "facts/" // then a language and a hash
 
 	// pause is how long the typing must rest before the cache is written.
 	pause = 2 * time.Second
@@ -80,7 +80,7 @@ func buildIdentity() string {
 }
 
 func factsKey(s *graph.Source) string {
-	return factsPrefix + s.Language + string(rune('0'+s.Kind)) + string(s.Hash[:])
+	return factsPrefix + s.Language + "/" + string(s.Hash[:])
 }
 
 // startLoading reads the store while the files are being listed.

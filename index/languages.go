@@ -1,22 +1,28 @@
 package index
 
 import (
+	"slices"
+
 	"github.com/faultline/faultline/index/internal/framework/fastapi"
 	"github.com/faultline/faultline/index/internal/framework/pydantic"
 	"github.com/faultline/faultline/index/internal/framework/sqlalchemy"
 	"github.com/faultline/faultline/index/internal/lang"
+	"github.com/faultline/faultline/index/internal/lang/golang"
 	"github.com/faultline/faultline/index/internal/lang/python"
 	"github.com/faultline/faultline/index/internal/lang/template"
+	"github.com/faultline/faultline/index/internal/lang/typescript"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/index/internal/replay"
 	"github.com/faultline/faultline/internal/graph"
 )
 
 // languages are tried in order. A new one, or a new framework, is a line here.
-var languages = []lang.Language{
-	python.Language(fastapi.Library, pydantic.Library, sqlalchemy.Library),
-	template.Language,
-}
+var languages = slices.Concat(
+	python.Languages(fastapi.Library, pydantic.Library, sqlalchemy.Library),
+	typescript.Languages(),
+	golang.Languages(),
+	[]lang.Language{template.Language},
+)
 
 var routeRules = []replay.Framework{fastapi.Routes, pydantic.Routes}
 

@@ -120,6 +120,9 @@ func (w *Workspace) readOne(j *job, parser *syntax.Parser, first bool) {
 	}
 	if j.Source == s && len(s.Facts.Errors) > 0 {
 		s.Text = content.Text
+		if reasons := s.Facts.Values(facts.Mistake); len(reasons) > 0 {
+			s.Mistake, s.MistakeLine = reasons[0], s.Facts.Layout.Line(s.Facts.Errors[0].Start)
+		}
 	}
 }
 
@@ -140,10 +143,7 @@ func skip(s *graph.Source, text []byte, reason error) {
 
 // extract returns the facts of a text, or why there are none.
 func extract(path string, parser *syntax.Parser, text []byte) (f *facts.File, err error) {
-	language, kind := classify(path)
-	if kind == graph.Manifest {
-		return facts.Blank(nil), nil
-	}
+	language, _ := classify(path)
 	if failure := panics.Try(func() { f, err = language.Extract(parser, text) }); failure != nil {
 		slog.Error("cannot read", "file", path, "panic", failure.String())
 		return nil, fmt.Errorf("internal error: %v", failure.Value)

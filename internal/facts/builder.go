@@ -87,6 +87,7 @@ func (b *Builder) Finish(text []byte) *File {
 	b.Stmts[0].After = StmtID(len(b.Stmts))
 	b.numberNamesakes()
 	b.sortBindings()
+	b.mergeBindings()
 	return &File{
 		Names:     Names{string(b.text), slices.Clone(b.Names.Ends)},
 		Decls:     slices.Clone(b.Decls),
@@ -97,6 +98,10 @@ func (b *Builder) Finish(text []byte) *File {
 		Stmts:     slices.Clone(b.Stmts),
 		Exprs:     slices.Clone(b.Exprs),
 		Lists:     slices.Clone(b.Lists),
+		Tags:      b.Tags,
+		Settings:  b.Settings,
+		Package:   b.Package,
+		Dialect:   b.Dialect,
 		Public:    b.Public,
 		HasPublic: b.HasPublic,
 		Errors:    b.Errors,
@@ -108,18 +113,48 @@ func (b *Builder) Finish(text []byte) *File {
 // id of the implementation.
 func (b *Builder) numberNamesakes() {
 	type place struct {
-		parent DeclID
-		name   NameID
+		parent         DeclID
+		receiver, name NameID
 	}
 	seen := make(map[place]int32, len(b.Decls))
 	for _, overload := range []DeclFlags{0, Overload} {
 		for i := 1; i < len(b.Decls); i++ {
 			if d := &b.Decls[i]; d.Flags&Overload == overload {
-				d.Ordinal = seen[place{d.Parent, d.Name}]
-				seen[place{d.Parent, d.Name}]++
+				at := place{b.Holder(DeclID(i)), d.Receiver, d.Name}
+				d.Ordinal = seen[at]
+				seen[at]++
 			}
 		}
 	}
+}
+
+// mergeBindings makes one of the sorted bindings of a name, such as a type and a value.
+func (b *Builder) mergeBindings() {
+	merged := b.Bindings[:0]
+	for _, binding := range b.Bindings {
+		last := len(merged) - 1
+		switch {
+		case last < 0 || merged[last].Scope != binding.Scope || merged[last].Name != binding.Name:
+			merged = append(merged, binding)
+		case merged[last].Def != binding.Def:
+			both := Def{Kind: Merged, Name: binding.Name, Of: int32(AddList(b, []DefID{merged[last].Def, binding.Def}))}
+			merged[last].Def = b.AddDef(both)
+		}
+	}
+	b.Bindings = merged
+}
+
+// Set adds a setting to a manifest.
+func (b *Builder) Set(key string, values ...string) {
+	for _, value := range values {
+		b.Settings = append(b.Settings, Setting{b.Intern([]byte(key)), b.Intern([]byte(value))})
+	}
+}
+
+// Refuse says why a manifest cannot be read, and where.
+func (b *Builder) Refuse(offset uint32, reason string) {
+	b.Errors = append(b.Errors, Span{offset, offset})
+	b.Set(Mistake, reason)
 }
 
 // Blank returns the facts of a text that is not analysed: a module about whose

@@ -23,7 +23,7 @@ func (k DeclKind) String() string {
 func (k DeclKind) Callable() bool { return k == Function || k == Method }
 
 // DeclFlags are what the text of a declaration shows about it.
-type DeclFlags uint8
+type DeclFlags uint16
 
 // The flags of a declaration.
 const (
@@ -32,16 +32,42 @@ const (
 	Overload            // a signature of a function that is implemented elsewhere
 	Accessor            // sets or deletes the property of the same name
 	Test                // named as the language's test runners expect
+	Getter              // a method that runs when it is read
+	Static              // a member of the class, not of its instances
+	Optional            // a field that may be left out
+	Retyped             // a function whose callers see an annotation in place of its signature
+	Anonymous           // its name is made up, and is not in the text
+	Local               // a variable that is declared only to be the target of calls
+	Entry               // the language runs it by its name
 	Fallback            // supplies the names that its class or module lacks
 	Dynamic             // a module whose names cannot all be known
 )
 
+// ClassForm says what kind of class a Class is. Whatever has members is one.
+type ClassForm uint8
+
+// The forms of class.
+const (
+	Plain ClassForm = iota
+	Interface
+	Struct // or another defined type
+	Enum
+	Namespace
+	Record  // an object written out, whose members are only values
+	Literal // one whose members are declarations
+)
+
 // Decl is a declaration: something that has a symbol id.
 type Decl struct {
-	Kind   DeclKind
-	Flags  DeclFlags
-	Name   NameID
-	Parent DeclID
+	Kind  DeclKind
+	Form  ClassForm
+	Flags DeclFlags
+	// Results is one more than the number of results, where a language counts them.
+	Results uint8
+	Name    NameID
+	Parent  DeclID
+	// Receiver names the class of a method that is declared outside it.
+	Receiver NameID
 	// Ordinal tells apart declarations of one name in one parent. The main one has 0.
 	Ordinal int32
 	Pos     uint32 // of the name
@@ -95,22 +121,44 @@ func (f *File) ParamsOf(id DeclID) []Param {
 	return f.Params[f.Decls[id].FirstParam:f.Decls[id].EndParam]
 }
 
+// Transparent reports whether d is a nameless class, such as an object or a type
+// that is written in place. Its members go by the name of what it is in.
+func (d *Decl) Transparent() bool { return d.Kind == Class && d.Name == 0 }
+
+// Holder returns the declaration whose name comes before that of id.
+func (f *File) Holder(id DeclID) DeclID {
+	for id = f.Decls[id].Parent; f.Decls[id].Transparent(); {
+		id = f.Decls[id].Parent
+	}
+	return id
+}
+
 // QualifiedName returns the dotted name of a declaration within its file.
 func (f *File) QualifiedName(id DeclID) string {
 	d := &f.Decls[id]
 	name := f.Name(d.Name)
+	if d.Transparent() {
+		name = "{}"
+	}
 	if d.Ordinal > 0 {
 		name += "#" + strconv.Itoa(int(d.Ordinal)+1)
 	}
-	if d.Parent == Module {
-		return name
+	if d.Receiver != 0 {
+		return f.Name(d.Receiver) + "." + name
 	}
-	return f.QualifiedName(d.Parent) + "." + name
+	if holder := f.Holder(id); holder != Module {
+		return f.QualifiedName(holder) + "." + name
+	}
+	return name
 }
 
 // NameSpan returns where the name of a declaration stands.
 func (f *File) NameSpan(id DeclID) Span {
-	return f.word(f.Decls[id].Pos, f.Decls[id].Name)
+	d := &f.Decls[id]
+	if d.Flags&Anonymous != 0 {
+		return Span{d.Pos, min(d.Pos+1, f.Layout.Size)}
+	}
+	return f.word(d.Pos, d.Name)
 }
 
 // DeclAt returns the innermost declaration that overlaps s. A field that a
@@ -120,7 +168,9 @@ func (f *File) DeclAt(s Span) DeclID {
 	for id := DeclID(1); int(id) < len(f.Decls); id++ {
 		d := &f.Decls[id]
 		overlaps := d.Span.Start <= s.End && s.Start < d.Span.End
-		if overlaps && f.Stmts[d.Stmt].Owner == id && (best == Module || d.Parent == best) {
+		// Of two that begin on one line, the outer is meant.
+		inner := best == Module || f.Holder(id) == best && (f.Decls[best].Pos < s.Start || d.Flags&Anonymous != 0)
+		if overlaps && inner && f.Stmts[d.Stmt].Owner == id && !d.Transparent() {
 			best = id
 		}
 	}

@@ -50,9 +50,48 @@ type File struct {
 	Public    []NameID
 	HasPublic bool
 
+	Package  NameID // shared with the files beside it that name the same
+	Tags     []Tag
+	Settings []Setting
+	Dialect  Dialect
+
 	Errors []Span // syntax errors
 	Layout Layout
 }
+
+// Tag is a name by which a declaration can be found from anywhere.
+type Tag struct {
+	Name NameID
+	Decl DeclID
+}
+
+// Setting is a value in a manifest. A key may have several, in order.
+type Setting struct{ Key, Value NameID }
+
+// Mistake is the key of the reason for which a manifest could not be read.
+const Mistake = "mistake"
+
+// Values returns the values of a setting.
+func (f *File) Values(key string) (values []string) {
+	for _, s := range f.Settings {
+		if f.Name(s.Key) == key {
+			values = append(values, f.Name(s.Value))
+		}
+	}
+	return values
+}
+
+// Dialect says how the calls in a file are bound.
+type Dialect uint8
+
+// The flags of a dialect.
+const (
+	// Lenient calls may give too few arguments or too many.
+	Lenient Dialect = 1 << iota
+	// Variadic calls spread a list only over the last parameter, and spread the
+	// results of a lone call by themselves.
+	Variadic
+)
 
 // Names holds the file's identifiers and constants, each once.
 type Names struct {
@@ -80,6 +119,10 @@ type Import struct {
 	Wildcard bool
 	// Head is set where the statement binds the first part of a dotted module.
 	Head bool
+	// Whole is set where it takes what the module exports in place of itself, if anything.
+	Whole bool
+	// Unnamed is set where the module itself says what name it is bound to.
+	Unnamed bool
 }
 
 // Binding is a name that others can reach through a module or a class.
@@ -114,7 +157,7 @@ func (f *File) BindingsOf(scope DeclID) []Binding {
 }
 
 func (f *File) sortBindings() {
-	slices.SortFunc(f.Bindings, func(a, b Binding) int {
+	slices.SortStableFunc(f.Bindings, func(a, b Binding) int {
 		return cmp.Or(cmp.Compare(a.Scope, b.Scope), strings.Compare(f.Name(a.Name), f.Name(b.Name)))
 	})
 }

@@ -13,6 +13,7 @@ const (
 	Declare // the header of a function or class
 	Branch  // the header of a condition, handler or other block
 	Loop
+	Resume // the rest of a statement, after others that stand within it
 )
 
 // Stmt is a simple statement, or the header of a compound one. A later clause,
@@ -54,11 +55,12 @@ type DefKind uint8
 // The kinds of definition.
 const (
 	Assigned   DefKind = iota // Value, under the annotation Type; either may be none
-	Reassigned                // Value, to a name that was annotated with Type elsewhere
+	Reassigned                // Value, to a name that was annotated with Type, or first defined as Of
 	Imported                  // Value is the import
 	Declared                  // the function or class Decl
-	Parameter                 // parameter number Of, of the function that Stmt declares
+	Parameter                 // parameter number Of, of the function that Stmt declares; Value is what its context gives it
 	TypeParam                 // a type parameter, bounded by Type
+	Alias                     // another name for Value, and for its declaration
 	Merged                    // any definition in the list Of
 	Narrowed                  // the definition Of, known here to be a Type, or not to be a Value
 )
@@ -88,6 +90,7 @@ const (
 	String
 	Number
 	Boolean
+	Form // an operation or type that the language's rules define
 
 	// A is a list of expressions.
 	Call     // of B
@@ -115,6 +118,7 @@ const (
 	Entered // what the context manager B gives
 	Unpack  // item number A of B; from its end if negative
 	Narrow  // the member B, as the definition A narrows it
+	Given   // what the call B gives a callback: see Position
 	ListOf  // a comprehension of B
 	SetOf
 	DictOf // B is a pair
@@ -122,6 +126,9 @@ const (
 	Lambda // that returns B
 
 	ImportOf // A is an import
+	Object   // the literal whose class is the declaration A
+	This     // the receiver, in the class A
+	Super    // the same, seen past that class
 	Nothing  // None, null or nil
 	Ellipsis
 )
@@ -131,9 +138,13 @@ type ExprFlags uint8
 
 // The flags of an expression.
 const (
-	Called  ExprFlags = 1 << iota
-	Stored            // it is assigned to or deleted
-	Awaited           // a loop or context that is asynchronous
+	Called   ExprFlags = 1 << iota
+	Stored             // it is assigned to or deleted
+	InType             // it names a type, or gives type arguments
+	OfClass            // the receiver is the class itself
+	Exported           // it is only named to be exported
+	Fields             // a call whose keywords are the fields of a record: a literal, or an element of markup
+	Awaited            // a loop or context that is asynchronous
 )
 
 // Expr is a small expression. Pos is the offset of its own token: for a member
@@ -141,12 +152,20 @@ const (
 type Expr struct {
 	Kind  ExprKind
 	Flags ExprFlags
+	// Wants is the number of results that a call must give, or zero for any.
+	Wants uint8
 	Pos   uint32
 	A, B  int32
 }
 
 // Operand returns B as an expression.
 func (e *Expr) Operand() ExprID { return ExprID(e.B) }
+
+// Annotated stands for the argument of a Given whose B is the callback's annotation.
+const Annotated = 255
+
+// Position returns which argument a Given is about, and which of its parameters.
+func (e *Expr) Position() (argument, parameter int) { return int(e.A >> 8), int(e.A & 255) }
 
 // Def returns the definition that reaches a name.
 func (e *Expr) Def() DefID { return DefID(e.B) }
@@ -175,6 +194,12 @@ func (f *File) NameOf(id ExprID) NameID {
 
 // SpanOf returns where the name of an expression stands.
 func (f *File) SpanOf(id ExprID) Span { return f.word(f.Exprs[id].Pos, f.NameOf(id)) }
+
+// IsCall reports whether an expression is a call as a reader would count them.
+func (f *File) IsCall(id ExprID) bool {
+	e := &f.Exprs[id]
+	return e.Kind == Call && e.Flags&Fields == 0 && f.Exprs[e.B].Kind != Form
+}
 
 func (f *File) word(pos uint32, name NameID) Span {
 	return Span{pos, min(pos+uint32(len(f.Name(name))), f.Layout.Size)}

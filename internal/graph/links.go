@@ -47,6 +47,8 @@ const (
 	Unchecked
 	// Partial means that the site passes the target first, then only some of its arguments.
 	Partial
+	// Fills means that the site gives all the fields of the target, a class, that it gives at all.
+	Fills
 )
 
 // Edge is one use of a symbol.

@@ -47,6 +47,9 @@ type Source struct {
 	// Unparsed is set while the file has a new syntax error. Its facts are then
 	// those of the last good form of what the error damages.
 	Unparsed bool
+	// Mistake says what is wrong with a manifest, at MistakeLine.
+	Mistake     string
+	MistakeLine int
 }
 
 // SetFacts gives a new source its facts.
@@ -55,7 +58,11 @@ func (s *Source) SetFacts(f *facts.File) {
 	s.Keys[facts.Module] = ModuleKey(s.Path)
 	for id := 1; id < len(f.Decls); id++ {
 		d := &f.Decls[id]
-		s.Keys[id] = s.Keys[d.Parent].Child(f.Name(d.Name)) + Key(d.Ordinal)
+		holder := s.Keys[f.Holder(facts.DeclID(id))]
+		if d.Receiver != 0 {
+			holder = holder.Child(f.Name(d.Receiver))
+		}
+		s.Keys[id] = holder.Child(f.Name(d.Name)) + Key(d.Ordinal)
 	}
 }
 
@@ -90,6 +97,9 @@ func (s Symbol) Decl() *facts.Decl { return &s.Source.Facts.Decls[s.Index] }
 
 // Parent returns the declaration that s is in. That of a module is itself.
 func (s Symbol) Parent() Symbol { return Symbol{s.Source, s.Decl().Parent} }
+
+// Holder is like Parent, but passes over classes without a name.
+func (s Symbol) Holder() Symbol { return Symbol{s.Source, s.Source.Facts.Holder(s.Index)} }
 
 // Params returns the parameters of a function.
 func (s Symbol) Params() []facts.Param { return s.Source.Facts.ParamsOf(s.Index) }

@@ -33,10 +33,10 @@ func (s *Service) ExportCalls(ctx context.Context, visit func(CallSite) error) e
 		}
 		f := file.Facts
 		for i := range f.Exprs {
-			if f.Exprs[i].Kind != facts.Call {
+			id := facts.ExprID(i)
+			if !f.IsCall(id) {
 				continue
 			}
-			id := facts.ExprID(i)
 			site := CallSite{File: file.Path, Line: file.Line(id), Name: f.Name(f.NameOf(id)), Status: "external"}
 			if target := g.Symbol(targets[id]); target.Exists() {
 				site.Status, site.Target = "resolved", new(Declare(target))

@@ -5,7 +5,10 @@ import "C"
 
 import (
 	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/golang"
 	"github.com/smacker/go-tree-sitter/python"
+	"github.com/smacker/go-tree-sitter/typescript/tsx"
+	"github.com/smacker/go-tree-sitter/typescript/typescript"
 )
 
 // Kind is a node's type, in the numbering that its language chose, so that an
@@ -38,6 +41,15 @@ type Grammar struct {
 
 // Python returns the grammar of Python.
 func Python(v Vocabulary) *Grammar { return newGrammar(python.GetLanguage(), v) }
+
+// TypeScript returns the grammar of TypeScript, in which "<T>x" is a cast.
+func TypeScript(v Vocabulary) *Grammar { return newGrammar(typescript.GetLanguage(), v) }
+
+// TSX returns the grammar of TypeScript with JSX, which also reads JavaScript.
+func TSX(v Vocabulary) *Grammar { return newGrammar(tsx.GetLanguage(), v) }
+
+// Go returns the grammar of Go.
+func Go(v Vocabulary) *Grammar { return newGrammar(golang.GetLanguage(), v) }
 
 func newGrammar(language *sitter.Language, v Vocabulary) *Grammar {
 	numbering := new(C.Numbering)

@@ -2,6 +2,8 @@
 package lang
 
 import (
+	"path"
+	"slices"
 	"strings"
 
 	"github.com/faultline/faultline/index/internal/link"
@@ -19,6 +21,11 @@ type Language struct {
 	Extract func(*syntax.Parser, []byte) (*facts.File, error)
 	// Rules is nil if the files hold no code.
 	Rules *link.Language
+}
+
+// Manifests returns a Classify for the manifests of some names.
+func Manifests(names ...string) func(string) (graph.SourceKind, bool) {
+	return func(p string) (graph.SourceKind, bool) { return graph.Manifest, slices.Contains(names, path.Base(p)) }
 }
 
 // Words returns the set of the words in a text.

@@ -62,7 +62,7 @@ func (e *Evaluator) add(left *Value, right func() *Value) *Value {
 func (e *Evaluator) slice(v *Value) *Value {
 	return v.Map(func(v *Value) *Value {
 		switch v.Kind {
-		case Collection, Foreign:
+		case Collection, Foreign, Instance:
 			return v
 		case Tuple:
 			return Wrap(Collection, e.Element(v))
@@ -85,6 +85,11 @@ func (e *Evaluator) index(source *graph.Source, x *facts.Expr, object *Value) *V
 		case Mapping:
 			return Entry(v, key)
 		case Instance:
+			if container := e.container(v); container != nil && container.Kind == Mapping {
+				return container.Arg(1)
+			} else if container != nil {
+				return cmp.Or(e.callMethod(v, e.language.Protocol.Index), container.Of)
+			}
 			return e.callMethod(v, e.language.Protocol.Index)
 		case Class, External, Type:
 			return e.subscriptType(source, v, facts.ExprID(x.A))
@@ -120,6 +125,8 @@ func (e *Evaluator) element(v *Value, async bool) *Value {
 			return v.Of
 		case Mapping:
 			return v.Args[0]
+		case TypeVar:
+			return e.element(v.Of, async)
 		case Tuple:
 			return UnionOf(v.Args...)
 		case Instance:
@@ -129,7 +136,7 @@ func (e *Evaluator) element(v *Value, async bool) *Value {
 			} else if iterator.Is(Collection) {
 				return iterator.Of
 			}
-			return e.inheritedElement(v)
+			return e.Element(e.container(v))
 		}
 		for _, library := range e.language.Libraries {
 			if library.Element != nil {
@@ -142,11 +149,13 @@ func (e *Evaluator) element(v *Value, async bool) *Value {
 	}))
 }
 
-// inheritedElement returns the items of an instance whose base is a collection.
-func (e *Evaluator) inheritedElement(instance *Value) *Value {
+// Container returns v, or the collection or mapping that its class is built on.
+func (e *Evaluator) Container(v *Value) *Value { return cmp.Or(e.container(v), v) }
+
+func (e *Evaluator) container(instance *Value) *Value {
 	for _, base := range e.Lineage(instance) {
 		if base.Is(Collection) || base.Is(Mapping) {
-			return e.Element(e.specialise(base, instance, instance.Symbol))
+			return e.specialise(base, instance, instance.Symbol)
 		}
 	}
 	return nil
@@ -158,6 +167,9 @@ func form(names [2]string, async bool) string {
 	}
 	return names[0]
 }
+
+// Awaited returns what awaiting v gives.
+func Awaited(v *Value) *Value { return awaited(v) }
 
 // awaited lets through what is not known to be awaitable, as the rules of
 // libraries do not tell their asynchronous methods from the others.

@@ -5,19 +5,20 @@ import (
 	"github.com/faultline/faultline/internal/graph"
 )
 
+var declaredTraits = map[facts.DeclFlags]Traits{
+	facts.Overload: Unchecked, facts.Retyped: Unchecked, facts.Generator: Yields, facts.Getter: Property, facts.Static: Static,
+}
+
 // function returns a function as its decorators leave it.
 func (e *Evaluator) function(function graph.Symbol) *Value {
 	var traits Traits
 	var result []*Value
 	d := function.Decl()
-	if d.Kind == facts.Method {
+	if d.Kind == facts.Method && e.language.Implied != nil {
 		traits = e.language.Implied(function.Name())
 	}
-	if d.Flags&facts.Overload != 0 {
-		traits |= Loose
-	}
-	if d.Flags&facts.Generator != 0 {
-		traits |= Yields
+	for flags := d.Flags; flags != 0; flags &= flags - 1 {
+		traits |= declaredTraits[flags&-flags]
 	}
 	if forwards(function) {
 		traits |= Forwards

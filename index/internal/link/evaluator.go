@@ -12,6 +12,9 @@ type Evaluator struct {
 	language *Language
 	memos    map[*graph.Source]*fileMemo
 
+	folders map[string][]*graph.Source
+	units   map[unit]map[string][]place
+
 	// The file being linked is always worked out afresh, so that all of its
 	// questions are noted.
 	own     *graph.Source
@@ -33,7 +36,10 @@ type linkedExpr struct {
 }
 
 func (w *world) evaluator(language *Language) *Evaluator {
-	return &Evaluator{world: w, language: language, memos: map[*graph.Source]*fileMemo{}}
+	return &Evaluator{
+		world: w, language: language,
+		memos: map[*graph.Source]*fileMemo{}, folders: map[string][]*graph.Source{}, units: map[unit]map[string][]place{},
+	}
 }
 
 // Protocol returns the names of the methods that the language calls by itself.
@@ -58,19 +64,58 @@ func (e *Evaluator) Resolve(source *graph.Source, id facts.ExprID) Meaning {
 	f := source.Facts
 	switch x := &f.Exprs[id]; x.Kind {
 	case facts.Name:
-		if x.Def() == 0 {
-			return e.unbound(source, f.Name(facts.NameID(x.A)))
-		}
-		if m, rebound := e.rebound(source, id); rebound {
-			return m
-		}
-		return e.def(source, x.Def())
+		return e.name(source, id).as(x)
 	case facts.Member:
-		return e.Member(e.Eval(source, x.Operand()), f.Name(facts.NameID(x.A)))
+		return e.Member(e.object(source, x), f.Name(facts.NameID(x.A))).as(x)
 	case facts.ImportOf:
 		return e.imported(source, facts.ImportID(x.A))
+	case facts.Index:
+		return e.subscript(source, x)
 	}
 	return Meaning{Value: e.compute(source, id)}
+}
+
+// as takes the type or the value of a name that is both, by where it is used.
+func (m Meaning) as(use *facts.Expr) Meaning {
+	switch {
+	case !m.Value.Is(Dual) || use.Flags&facts.Exported != 0:
+	case use.Flags&facts.InType == 0:
+		m.Value = m.Value.Args[0]
+	default:
+		if m.Value = m.Value.Args[1]; m.Value.Is(Class) {
+			m.Decl = m.Value.Symbol
+		}
+	}
+	return m
+}
+
+// object returns what a member is looked for in.
+func (e *Evaluator) object(source *graph.Source, member *facts.Expr) *Value {
+	v := e.Eval(source, member.Operand())
+	if v.Is(TypeVar) {
+		return v.Of
+	}
+	return v
+}
+
+// subscript reads B[A]. What is given type arguments is still named by it.
+func (e *Evaluator) subscript(source *graph.Source, x *facts.Expr) Meaning {
+	m := e.Resolve(source, x.Operand())
+	switch {
+	case m.Value.Is(Missing):
+		return Meaning{}
+	case m.Value.Is(Function):
+		m.Value = e.instantiate(m.Value, e.AsTypes(e.subscripts(source, facts.ExprID(x.A))))
+	case x.Flags&(facts.Called|facts.InType) == facts.Called|facts.InType:
+		if m.Value.Is(Class) {
+			m.Value = New(Value{Kind: Class, Traits: m.Value.Traits, Symbol: m.Value.Symbol, Args: e.AsTypes(e.subscripts(source, facts.ExprID(x.A)))})
+		} else if source.Facts.Exprs[x.B].Kind == facts.Form || m.Value.Is(Type) {
+			m.Value = e.index(source, x, m.Value)
+		}
+	default:
+		return Meaning{Value: e.index(source, x, m.Value)}
+	}
+	return m
 }
 
 func (e *Evaluator) compute(source *graph.Source, id facts.ExprID) *Value {
@@ -106,8 +151,16 @@ func (e *Evaluator) compute(source *graph.Source, id facts.ExprID) *Value {
 		return e.add(e.Eval(source, facts.ExprID(x.A)), operand)
 	case facts.Union:
 		return e.either(e.Eval(source, facts.ExprID(x.A)), operand())
-	case facts.Index:
-		return e.index(source, x, operand())
+	case facts.Form:
+		return &Value{Kind: External, Text: f.Name(facts.NameID(x.A))}
+	case facts.Object:
+		return &Value{Kind: Instance, Traits: Exact, Symbol: source.Symbol(facts.DeclID(x.A))}
+	case facts.This:
+		return this(source, x)
+	case facts.Super:
+		return New(Value{Kind: Super, Symbol: source.Symbol(facts.DeclID(x.A)), Of: this(source, x)})
+	case facts.Given:
+		return e.given(source, x)
 	case facts.Narrow:
 		return e.narrowPath(operand(), source, facts.DefID(x.A))
 	case facts.Slice:
@@ -128,6 +181,13 @@ func (e *Evaluator) compute(source *graph.Source, id facts.ExprID) *Value {
 		return Wrap(Lambda, operand())
 	}
 	return nil
+}
+
+func this(source *graph.Source, x *facts.Expr) *Value {
+	if x.Flags&facts.OfClass != 0 {
+		return New(Value{Kind: Class, Traits: Self | Indirect, Symbol: source.Symbol(facts.DeclID(x.A))})
+	}
+	return New(Value{Kind: Instance, Traits: Self, Symbol: source.Symbol(facts.DeclID(x.A))})
 }
 
 // anyOf returns the union of expressions.

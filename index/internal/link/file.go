@@ -11,15 +11,17 @@ import (
 // FileLinker turns the facts of one file after another into links.
 type FileLinker struct {
 	*Evaluator
-	Source *graph.Source
-	links  graph.Links
-	owner  facts.DeclID // of what is being linked
+	Source    *graph.Source
+	links     graph.Links
+	satisfied map[[2]graph.Symbol]bool // whether a class satisfies an interface
+	owner     facts.DeclID             // of what is being linked
 }
 
 func (l *FileLinker) link(source *graph.Source) *graph.Links {
 	f := source.Facts
 	l.Source, l.own, l.guard = source, source, l.clock
 	l.ownMemo.reset(f)
+	l.satisfied = map[[2]graph.Symbol]bool{}
 	l.linked = zeroed(l.linked, len(f.Exprs))
 	l.links = graph.Links{Edges: l.links.Edges[:0], Misses: l.links.Misses[:0], Unresolved: l.links.Unresolved[:0]}
 
@@ -134,14 +136,14 @@ func (l *FileLinker) linkDecl(s graph.Symbol) {
 		if b := l.binding(s.Parent(), s.Name()); b != nil && b.Decl != 0 {
 			l.PartOf(s.Source.Symbol(b.Decl), s)
 		}
-	case (d.Kind == facts.Method || d.Kind == facts.Field) && s.Name() != l.language.Protocol.Construct:
-		for _, base := range l.lineageOf(s.Parent())[1:] {
-			if base.Is(Class) {
-				if b := l.binding(base.Symbol, s.Name()); b != nil {
-					l.Edge(l.bound(base.Symbol.Source, b).Decl, 0, graph.Overrides, 0)
-				}
-			}
+	case d.Kind == facts.Method || d.Kind == facts.Field:
+		l.linkOverrides(s)
+		// Whoever is handed all of a literal may use any part of it.
+		if s.Parent().Decl().Form == facts.Literal {
+			l.PartOf(s.Holder(), s)
 		}
+	case d.Flags&facts.Entry != 0:
+		l.Role(s, graph.Entry, "")
 	}
 	for _, library := range l.language.Libraries {
 		if library.LinkDecl != nil {

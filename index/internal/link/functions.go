@@ -37,13 +37,15 @@ func (e *Evaluator) Receiver(method graph.Symbol) *Value {
 // type variable, so that a function that returns it gives back its argument.
 func (e *Evaluator) parameter(function graph.Symbol, index int) *Value {
 	p := function.Params()[index]
-	if index == 0 && p.Positional() {
+	if index == 0 && p.Positional() && e.language.ExplicitReceiver {
 		if receiver := e.Receiver(function); receiver != nil {
 			return receiver
 		}
 	}
 	v := e.withSelf(function, e.Annotation(function.Source, p.Type))
 	switch {
+	case p.Kind == facts.Rest && (v.Is(Collection) || v.Is(Tuple)) && e.language.WholeRest:
+		return v
 	case p.Kind == facts.Rest:
 		return Wrap(Collection, v)
 	case p.Kind == facts.RestKeywords:
@@ -65,11 +67,11 @@ func (e *Evaluator) parameter(function graph.Symbol, index int) *Value {
 
 // withSelf gives the class to an annotation that only says "the receiver's".
 func (e *Evaluator) withSelf(function graph.Symbol, v *Value) *Value {
-	if !v.Has(generic) || function.Decl().Kind != facts.Method {
+	if !v.Has(generic) || function.Decl().Kind != facts.Method || function.Decl().Receiver != 0 {
 		return v
 	}
 	b := bindings{receiver: New(Value{Kind: Instance, Traits: Self, Symbol: function.Parent()}), partial: true}
-	if params := function.Params(); len(params) > 0 && params[0].Type != 0 && e.Receiver(function) != nil {
+	if params := function.Params(); e.language.ExplicitReceiver && len(params) > 0 && params[0].Type != 0 && e.Receiver(function) != nil {
 		e.infer(&b, e.Annotation(function.Source, params[0].Type), e.Receiver(function))
 	}
 	return b.apply(v)
@@ -82,7 +84,8 @@ func (e *Evaluator) params(function graph.Symbol) *Value {
 		for i, p := range function.Params() {
 			values[i] = e.def(function.Source, p.Def).Value
 		}
-		return Meaning{Value: &Value{Kind: Tuple, Args: values}}
+		typeParams := e.evalAll(function.Source, function.Source.Facts.List(function.Decl().TypeParams))
+		return Meaning{Value: &Value{Kind: Tuple, Args: values, Of: &Value{Kind: Tuple, Args: typeParams}}}
 	}).Value
 }
 
@@ -96,10 +99,13 @@ func (e *Evaluator) result(function graph.Symbol) *Value {
 			v = Wrap(Collection, v.Of)
 		case generator && (!v.Is(Collection) || v.Of == nil):
 			v = Wrap(Collection, e.anyOf(source, source.Facts.List(d.Yields)))
-		case v == nil, v.Kind == Lambda: // which function it is says more than its type
+		case v == nil && d.Results == 0, v.Is(Lambda) && !e.language.FixedTypes: // which function it is says more than its type
 			v = cmp.Or(e.anyOf(source, source.Facts.List(d.Returns)), v)
 		}
 		if d.Flags&(facts.Async|facts.Generator) == facts.Async {
+			if e.language.Promises {
+				v = awaited(v)
+			}
 			v = Wrap(Awaitable, v)
 		}
 		return Meaning{Value: v}

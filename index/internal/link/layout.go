@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/fingerprint"
 	"github.com/faultline/faultline/internal/graph"
 )
@@ -13,6 +14,8 @@ import (
 type layout struct {
 	// byStem lists, in order, the folders and files of each name, less its extension.
 	byStem map[string][]string
+	// files lists those that are directly in each folder, in order.
+	files map[string][]string
 	// answers has an entry for each path and each stem.
 	answers map[uint64]uint64
 }
@@ -26,7 +29,7 @@ func pathQuestion(p string) uint64    { return question(askPath, graph.ModuleKey
 func stemQuestion(stem string) uint64 { return question(askStem, graph.ModuleKey(stem)) }
 
 func newLayout(paths []string) *layout {
-	l := &layout{byStem: map[string][]string{}, answers: make(map[uint64]uint64, 2*len(paths))}
+	l := &layout{files: map[string][]string{}, byStem: map[string][]string{}, answers: make(map[uint64]uint64, 2*len(paths))}
 	add := func(p, stem string, kind uint64) {
 		l.answers[pathQuestion(p)] = kind
 		l.answers[stemQuestion(stem)] += fingerprint.String(p)
@@ -34,12 +37,16 @@ func newLayout(paths []string) *layout {
 	}
 	for _, p := range paths {
 		add(p, strings.TrimSuffix(path.Base(p), path.Ext(p)), isFile)
+		l.files[path.Dir(p)] = append(l.files[path.Dir(p)], p)
 		for dir := path.Dir(p); dir != "." && l.answers[pathQuestion(dir)] == 0; dir = path.Dir(dir) {
 			add(dir, path.Base(dir), isFolder)
 		}
 	}
 	for _, named := range l.byStem {
 		slices.Sort(named)
+	}
+	for _, files := range l.files {
+		slices.Sort(files)
 	}
 	return l
 }
@@ -74,5 +81,31 @@ func (l Layout) Module(p string) *Value {
 	if !l.HasFile(p) {
 		return nil
 	}
-	return l.e.moduleOf(l.e.world.source(p))
+	if source := l.e.world.source(p); l.e.speaks(source) {
+		return l.e.moduleOf(source)
+	}
+	return nil
+}
+
+// Manifest returns the facts of a manifest, of which only the settings may be
+// read, or nil if there is none.
+func (l Layout) Manifest(p string) *facts.File {
+	if !l.HasFile(p) {
+		return nil
+	}
+	l.e.ask(question(askShape, graph.ModuleKey(p)))
+	return l.e.world.source(p).Facts
+}
+
+// Tagged returns the paths of the files that have a tag.
+func (l Layout) Tagged(name string) (paths []string) {
+	for _, s := range l.e.tagged(name) {
+		paths = append(paths, s.Source.Path)
+	}
+	return paths
+}
+
+// speaks reports whether a file is code in the evaluator's language.
+func (e *Evaluator) speaks(source *graph.Source) bool {
+	return source.IsCode() && e.world.Languages[source.Language] == e.language
 }

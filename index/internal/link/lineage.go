@@ -44,7 +44,7 @@ func (e *Evaluator) ancestor(v *Value, class graph.Symbol) *Value {
 
 // typeParams returns the type variables of a generic class.
 func (e *Evaluator) typeParams(class graph.Symbol) []*Value {
-	if class.Decl().Kind != facts.Class {
+	if !class.Exists() || class.Decl().Kind != facts.Class {
 		return nil
 	}
 	return e.lineageOf(class)[0].Args
@@ -58,7 +58,12 @@ func (e *Evaluator) lineage(class graph.Symbol) *Value {
 		for _, base := range bases {
 			lines = append(lines, e.inherited(base))
 		}
-		lineage := append([]*Value{self}, linearise(append(lines, bases))...)
+		lineage := []*Value{self}
+		if e.language.Embedding {
+			lineage = append(lineage, e.byDepth(bases, lines)...)
+		} else {
+			lineage = append(lineage, linearise(append(lines, bases))...)
+		}
 		for _, id := range class.Source.Facts.List(class.Decl().Decorators) {
 			if decorator := e.DecoratorHead(class.Source, facts.ExprID(id)); decorator.Is(External) {
 				lineage = append(lineage, &Value{Kind: Foreign, Traits: Decorates, Text: decorator.Text})
@@ -69,7 +74,7 @@ func (e *Evaluator) lineage(class graph.Symbol) *Value {
 		if class.Source.Facts.ClassKeyword(class.Index, "metaclass") != 0 {
 			lineage = append(lineage, &Value{Kind: Foreign, Traits: Decorates})
 		}
-		return Meaning{Value: &Value{Kind: Tuple, Args: lineage}}
+		return Meaning{Value: &Value{Kind: Tuple, Args: lineage, Of: &Value{Kind: Tuple, Args: bases}}}
 	}).Value
 }
 
@@ -89,9 +94,15 @@ func (e *Evaluator) bases(class graph.Symbol) (bases []*Value) {
 				base = base.Args[0]
 			}
 			switch instance := e.AsType(base); {
+			case instance.Is(Union): // the parts of an intersection
+				for _, part := range instance.Args {
+					if part.Kind == Instance {
+						bases = append(bases, New(Value{Kind: Class, Symbol: part.Symbol, Args: part.Args}))
+					}
+				}
 			case instance.Is(Instance):
 				bases = append(bases, New(Value{Kind: Class, Symbol: instance.Symbol, Args: instance.Args}))
-			case instance.Is(Foreign), instance.Is(Collection), instance.Is(Mapping):
+			case instance.Is(Foreign), instance.Is(Collection), instance.Is(Mapping), instance.Is(Lambda):
 				bases = append(bases, instance)
 			default:
 				bases = append(bases, nil)
@@ -136,6 +147,31 @@ func (e *Evaluator) inherited(base *Value) []*Value {
 		line[i] = given.apply(ancestor)
 	}
 	return line
+}
+
+// byDepth orders embedded classes, whose lineages are given, with the shallowest
+// first. At one depth no two can have the same member.
+func (e *Evaluator) byDepth(level []*Value, lines [][]*Value) (order []*Value) {
+	all := slices.Concat(lines...)
+	for len(level) > 0 {
+		var next, external []*Value
+		for _, base := range level {
+			i := slices.IndexFunc(all, base.sameClass)
+			switch {
+			case i < 0 || slices.ContainsFunc(order, base.sameClass):
+			case base.Is(Class):
+				order = append(order, all[i])
+				if own := e.lineage(base.Symbol); own != nil {
+					e.askAbout(askResult, base.Symbol)
+					next = append(next, own.Of.Args...)
+				}
+			default:
+				external = append(external, all[i])
+			}
+		}
+		order, level = append(order, external...), next
+	}
+	return order
 }
 
 // linearise merges the lineages of a class's bases by C3. Where no order

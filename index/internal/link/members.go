@@ -2,8 +2,6 @@ package link
 
 import (
 	"slices"
-
-	"github.com/faultline/faultline/internal/facts"
 )
 
 // Member returns the meaning of a name as a member of v.
@@ -24,8 +22,15 @@ func (e *Evaluator) Member(v *Value, name string) Meaning {
 		return m
 	case TypeVar:
 		return e.Member(v.Of, name)
+	case Dual:
+		return e.Member(v.Args[0], name)
 	case Module:
 		return e.moduleMember(v, name)
+	case Package:
+		if m, found := e.packageMember(unitOf(v), name); found {
+			return m
+		}
+		return Meaning{Value: missing}
 	case Class, Instance, Super:
 		if m, found := e.classMember(v, name); found {
 			return m
@@ -49,7 +54,7 @@ func (e *Evaluator) externalMember(v *Value, name string) *Value {
 		if supplied, _ := e.suppliedFromOutside(v, name); !supplied {
 			return nil
 		}
-	case Foreign, Collection, Mapping, Tuple:
+	case Foreign, Collection, Mapping, Tuple, Awaitable:
 	default:
 		return nil
 	}
@@ -72,31 +77,31 @@ func (e *Evaluator) searched(v *Value) []*Value {
 // declares comes before what the methods of any class store in the instance.
 func (e *Evaluator) classMember(v *Value, name string) (Meaning, bool) {
 	var owner *Value
-	var binding *facts.Binding
+	var binding place
 	var traits Traits
 	for _, class := range e.searched(v) {
 		if !class.Is(Class) {
-			if supplies, known := e.supplies(class, name); supplies && known && binding == nil {
+			if supplies, known := e.supplies(class, name); supplies && known && binding.Binding == nil {
 				break
 			} else if !known {
 				traits = Loose // that base may have the member, and hide this one
 			}
 			continue
 		}
-		if b := e.binding(class.Symbol, name); b != nil && (binding == nil || b.Def != 0) {
+		if b := e.member(class.Symbol, name); b.Binding != nil && (binding.Binding == nil || b.Def != 0) {
 			if owner, binding = class, b; b.Def != 0 {
 				break
 			}
 		}
 	}
-	if binding == nil {
+	if binding.Binding == nil {
 		return Meaning{}, false
 	}
 	receiver := v
 	if v.Kind == Super {
 		receiver = v.Of
 	}
-	m := e.bound(owner.Symbol.Source, binding)
+	m := e.bound(binding.source, binding.Binding)
 	if m.Value.Is(Missing) {
 		m.Value = nil
 	}
@@ -118,8 +123,11 @@ func (e *Evaluator) through(receiver, attribute *Value, traits Traits) *Value {
 	case attribute.Is(Function) && !attribute.Has(Bound):
 		method := *attribute
 		method.Of, method.Traits = receiver, method.Traits|traits
-		if !attribute.Has(Static) && (receiver.Is(Instance) || attribute.Has(ClassMethod)) {
+		if e.language.ExplicitReceiver && !attribute.Has(Static) && (receiver.Is(Instance) || attribute.Has(ClassMethod)) {
 			method.Traits |= Bound
+		}
+		if e.language.Embedding && receiver.Is(Class) {
+			method.Traits |= Unchecked // the receiver becomes its first argument
 		}
 		if method.Has(Property) {
 			return e.apply(&method, nil)
@@ -135,6 +143,9 @@ func (e *Evaluator) through(receiver, attribute *Value, traits Traits) *Value {
 
 // protocolMethod finds a method that the language calls by itself.
 func (e *Evaluator) protocolMethod(instance *Value, name string) (*Value, bool) {
+	if name == "" {
+		return nil, false
+	}
 	for _, class := range e.Lineage(instance) {
 		if !class.Is(Class) {
 			continue
@@ -144,7 +155,10 @@ func (e *Evaluator) protocolMethod(instance *Value, name string) (*Value, bool) 
 			if !method.Is(Function) {
 				break
 			}
-			return New(Value{Kind: Function, Traits: method.Traits | Bound | instance.Traits&Exact, Symbol: method.Symbol, Of: instance}), true
+			if e.language.ExplicitReceiver {
+				method = method.With(Bound)
+			}
+			return New(Value{Kind: Function, Traits: method.Traits | instance.Traits&Exact, Symbol: method.Symbol, Of: instance}), true
 		}
 	}
 	return nil, false
@@ -187,6 +201,6 @@ func (e *Evaluator) suppliedFromOutside(v *Value, name string) (supplied, absent
 		}
 	}
 	return false, !slices.ContainsFunc(lineage, func(base *Value) bool {
-		return base == nil || base.Kind == Class && e.binding(base.Symbol, e.language.Protocol.Fallback) != nil
+		return base == nil || base.Kind == Class && e.language.Protocol.Fallback != "" && e.binding(base.Symbol, e.language.Protocol.Fallback) != nil
 	})
 }

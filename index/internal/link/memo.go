@@ -48,11 +48,12 @@ type fileMemo struct {
 	module  *Value
 
 	wildcards []facts.ImportID
+	stars     slot
 }
 
 func (m *fileMemo) reset(f *facts.File) {
 	m.defs, m.decls, m.imports = zeroed(m.defs, len(f.Defs)), zeroed(m.decls, len(f.Decls)), zeroed(m.imports, len(f.Imports))
-	m.module, m.wildcards = nil, nil
+	m.module, m.wildcards, m.stars = nil, nil, slot{}
 	for id, imported := range f.Imports {
 		if imported.Wildcard {
 			m.wildcards = append(m.wildcards, facts.ImportID(id))

@@ -1,7 +1,6 @@
 package link
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/faultline/faultline/internal/facts"
@@ -11,7 +10,10 @@ import (
 func (e *Evaluator) moduleOf(source *graph.Source) *Value {
 	m := e.memo(source)
 	if m.module == nil {
-		m.module = &Value{Kind: Module, Symbol: source.Symbol(facts.Module), Text: e.language.Folder(source.Path)}
+		m.module = &Value{Kind: Module, Symbol: source.Symbol(facts.Module)}
+		if e.language.Folder != nil {
+			m.module.Text = e.language.Folder(source.Path)
+		}
 	}
 	return m.module
 }
@@ -38,6 +40,11 @@ func (e *Evaluator) imported(source *graph.Source, id facts.ImportID) Meaning {
 			module = e.language.Module(Layout{e}, source.Path, head)
 		}
 	}
+	if imported.Whole && module.Is(Module) {
+		if m, found := e.exported(module.Symbol.Source, e.language.Protocol.Whole); found {
+			return m
+		}
+	}
 	return e.importFrom(source.Path, module, f.Name(imported.Member))
 }
 
@@ -46,7 +53,7 @@ func (e *Evaluator) importFrom(importer string, module *Value, member string) Me
 	switch {
 	case module == nil || member == "":
 		return moduleMeaning(module)
-	case module.Symbol.Exists() && module.Symbol.Source.Path == importer:
+	case module.Symbol.Exists() && module.Symbol.Source.Path == importer && e.language.Submodule != nil:
 		// The name that a package takes from itself is not bound yet.
 		return moduleMeaning(e.language.Submodule(Layout{e}, module, member))
 	}
@@ -61,13 +68,22 @@ func (e *Evaluator) moduleMember(module *Value, name string) Meaning {
 			return m
 		}
 	}
-	if submodule := e.language.Submodule(Layout{e}, module, name); submodule != nil {
-		return moduleMeaning(submodule)
+	if e.language.Submodule != nil {
+		if submodule := e.language.Submodule(Layout{e}, module, name); submodule != nil {
+			return moduleMeaning(submodule)
+		}
+	}
+	if protocol := &e.language.Protocol; protocol.Whole != "" {
+		if whole, found := e.exported(module.Symbol.Source, protocol.Whole); found && name == protocol.Default {
+			return whole
+		} else if found {
+			return e.Member(whole.Value, name)
+		}
 	}
 	if !module.Symbol.Exists() {
 		return Meaning{} // other distributions may add to a package that is only a folder
 	}
-	switch open := e.openings(module.Symbol.Source, nil); {
+	switch open := e.openings(module.Symbol.Source); {
 	case len(open) == 0:
 		return Meaning{Value: missing}
 	case len(open) == 1 && open[0].Is(External):
@@ -90,93 +106,15 @@ func (e *Evaluator) exported(source *graph.Source, name string) (Meaning, bool) 
 	return e.bound(source, b), true
 }
 
-// rebound finds a name that its module bound, and that a later wildcard import replaced.
-func (e *Evaluator) rebound(source *graph.Source, use facts.ExprID) (Meaning, bool) {
-	f := source.Facts
-	x := &f.Exprs[use]
-	if wildcards := e.memo(source).wildcards; len(wildcards) > 0 {
-		name := f.Name(facts.NameID(x.A))
-		b := f.Binding(facts.Module, name)
-		if b != nil && b.Def == x.Def() && int(b.Wildcards) < len(wildcards) && f.Runner(f.StmtOf(use)) != facts.Module {
-			return e.fromWildcards(source, int(b.Wildcards), name)
-		}
-	}
-	return Meaning{}, false
-}
-
-// fromWildcards finds a name in the wildcard imports of a module, from the first given.
-func (e *Evaluator) fromWildcards(source *graph.Source, first int, name string) (Meaning, bool) {
-	e.askAbout(askShape, source.Symbol(facts.Module))
-	wildcards := e.memo(source).wildcards[first:]
-	if len(wildcards) == 0 {
-		return Meaning{}, false
-	}
-	holder := e.findInWildcards(source, wildcards, name, map[*graph.Source]bool{source: true})
-	if holder == nil {
-		return Meaning{}, false
-	}
-	if b := e.binding(holder.Symbol, name); b != nil {
-		return e.bound(holder.Symbol.Source, b), true
-	}
-	return moduleMeaning(e.language.Submodule(Layout{e}, holder, name)), true
-}
-
-// findInWildcards returns the module that a wildcard import takes a name from.
-func (e *Evaluator) findInWildcards(source *graph.Source, wildcards []facts.ImportID, name string, seen map[*graph.Source]bool) *Value {
-	for _, id := range slices.Backward(wildcards) {
-		module := e.importedModule(source, id)
-		if !module.Is(Module) || !module.Symbol.Exists() || seen[module.Symbol.Source] {
-			continue
-		}
-		from := module.Symbol.Source
-		e.askAbout(askShape, module.Symbol)
-		listed := slices.ContainsFunc(from.Facts.Public, func(id facts.NameID) bool { return from.Facts.Name(id) == name })
-		if !listed && (from.Facts.HasPublic || e.language.Private(name)) {
-			continue
-		}
-		b, further := e.binding(module.Symbol, name), e.memo(from).wildcards
-		if b != nil {
-			further = further[b.Wildcards:]
-		}
-		seen[from] = true
-		if holder := e.findInWildcards(from, further, name, seen); holder != nil {
-			return holder
-		}
-		if b != nil || listed && e.language.Submodule(Layout{e}, module, name) != nil {
-			return module
-		}
-	}
-	return nil
-}
-
-// openings returns what may give a module names that cannot be seen: the
-// external modules that it takes all names of, and nil for anything else.
-func (e *Evaluator) openings(source *graph.Source, seen map[*graph.Source]bool) (open []*Value) {
-	e.askAbout(askShape, source.Symbol(facts.Module))
-	if source.Facts.Decls[facts.Module].Flags&facts.Dynamic != 0 {
-		return []*Value{nil}
-	}
-	for _, id := range e.memo(source).wildcards {
-		if seen == nil {
-			seen = map[*graph.Source]bool{source: true}
-		}
-		switch module := e.importedModule(source, id); {
-		case module.Is(External):
-			open = append(open, module)
-		case module.Is(Module) && module.Symbol.Exists() && !seen[module.Symbol.Source]:
-			seen[module.Symbol.Source] = true
-			open = append(open, e.openings(module.Symbol.Source, seen)...)
-		}
-	}
-	return open
-}
-
 // ClassesNamed returns the classes of a name that modules declare, for
 // frameworks that keep a registry of them.
 func (e *Evaluator) ClassesNamed(name string) []*Value {
-	e.ask(classQuestion(name))
 	var classes []*Value
-	for _, source := range e.world.declarers(name) {
+	for _, class := range e.tagged(name) {
+		if e.world.Languages[class.Source.Language] != e.language {
+			continue
+		}
+		source := class.Source
 		if m, _ := e.exported(source, name); m.Value.Is(Class) {
 			classes = append(classes, m.Value)
 		}

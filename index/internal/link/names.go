@@ -7,6 +7,17 @@ import (
 	"github.com/faultline/faultline/internal/graph"
 )
 
+func (e *Evaluator) name(source *graph.Source, id facts.ExprID) Meaning {
+	x := &source.Facts.Exprs[id]
+	if x.Def() == 0 {
+		return e.unbound(source, source.Facts.Name(facts.NameID(x.A)))
+	}
+	if m, rebound := e.rebound(source, id); rebound {
+		return m
+	}
+	return e.def(source, x.Def())
+}
+
 // def returns the meaning that a definition gives its name.
 func (e *Evaluator) def(source *graph.Source, id facts.DefID) Meaning {
 	if id == 0 {
@@ -26,9 +37,12 @@ func (e *Evaluator) def(source *graph.Source, id facts.DefID) Meaning {
 func (e *Evaluator) define(source *graph.Source, d *facts.Def) Meaning {
 	f := source.Facts
 	switch d.Kind {
-	case facts.Imported:
+	case facts.Imported, facts.Alias:
 		return e.Resolve(source, d.Value)
 	case facts.Parameter:
+		if given := e.Eval(source, d.Value); given != nil {
+			return Meaning{Value: indirect(given)}
+		}
 		return Meaning{Value: e.parameter(source.Symbol(f.Stmts[d.Stmt].Owner), int(d.Of))}
 	case facts.TypeParam:
 		return Meaning{Value: New(Value{Kind: TypeVar, Text: f.Name(d.Name), Of: e.Annotation(source, d.Type)})}
@@ -39,6 +53,9 @@ func (e *Evaluator) define(source *graph.Source, d *facts.Def) Meaning {
 		m.Value = e.narrow(m.Value, source, d)
 		return m
 	case facts.Reassigned:
+		if first := e.def(source, facts.DefID(d.Of)).Value; e.language.FixedTypes && first != nil && first.Kind != Nothing && first.Kind != Union {
+			return Meaning{Value: indirect(first)}
+		}
 		if v := e.Eval(source, d.Value); v.Is(Instance) || v.Is(Collection) && v.Of != nil {
 			return Meaning{Value: v}
 		}
@@ -70,14 +87,27 @@ func (e *Evaluator) assigned(source *graph.Source, d *facts.Def) *Value {
 func (e *Evaluator) merge(source *graph.Source, defs []int32) (merged Meaning) {
 	var room [maxAlternatives]*Value
 	values := room[:0]
+	var types Meaning
 	for _, id := range defs {
 		m := e.def(source, facts.DefID(id))
-		if values = append(values, m.Value); !merged.Decl.Exists() {
-			merged.Decl = m.Decl
+		if m.isOnlyType() {
+			types = Meaning{UnionOf(types.Value, m.Value), cmp.Or(types.Decl, m.Decl)}
+			continue
 		}
+		values, merged.Decl = append(values, m.Value), cmp.Or(merged.Decl, m.Decl)
 	}
-	merged.Value = UnionOf(values...)
+	switch merged.Value = UnionOf(values...); {
+	case len(values) == 0:
+		return types
+	case types.Value != nil && !merged.Value.Is(Class):
+		merged.Value = New(Value{Kind: Dual, Args: []*Value{merged.Value, types.Value}})
+	}
 	return merged
+}
+
+// isOnlyType reports whether a name is declared as an interface or an alias of a type.
+func (m Meaning) isOnlyType() bool {
+	return m.Decl.Exists() && m.Decl.Decl().Form == facts.Interface
 }
 
 // bound returns the meaning of a binding of a module or class.
@@ -93,6 +123,8 @@ func (e *Evaluator) bound(source *graph.Source, b *facts.Binding) Meaning {
 	}
 	if b.Decl != 0 && !m.Decl.Exists() {
 		m.Decl = source.Symbol(b.Decl)
+	} else if !m.Decl.Exists() && m.Value.Is(Function) && !m.Value.Has(Indirect) {
+		m.Decl = m.Value.Symbol
 	}
 	return m
 }
@@ -107,6 +139,12 @@ func (e *Evaluator) binding(scope graph.Symbol, name string) *facts.Binding {
 
 // unbound finds a name that no definition in its file reaches.
 func (e *Evaluator) unbound(source *graph.Source, name string) Meaning {
+	switch e.language.Unbound {
+	case InBuiltins:
+		return Meaning{Value: cmp.Or(e.language.Builtin(name), missing)}
+	case InPackage:
+		return e.inPackage(source, name)
+	}
 	if m, found := e.fromWildcards(source, 0, name); found {
 		return m
 	}

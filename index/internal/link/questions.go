@@ -2,6 +2,7 @@ package link
 
 import (
 	"cmp"
+	"path"
 	"slices"
 
 	"github.com/faultline/faultline/internal/facts"
@@ -16,10 +17,10 @@ type topic uint64
 
 const (
 	askBinding topic = iota // what a name in a module or class is
-	askShape                // a module's wildcard imports and public names
-	askResult               // a function's result, or a class's lineage
+	askShape                // a module's wildcard imports and public names, a manifest's settings, or an interface's methods
+	askResult               // a function's result, a class's lineage, or what leaves a module's names open
 	askParams
-	askClass // which modules declare a class of some name
+	askTag // which declarations have some tag
 	askPath
 	askStem
 	askWhole // anything at all: it changes whenever the file is linked
@@ -33,7 +34,7 @@ func topicOf(question uint64) topic { return topic(question & (1<<topicBits - 1)
 
 func wholeQuestion(source *graph.Source) uint64 { return question(askWhole, source.Keys[facts.Module]) }
 
-func classQuestion(name string) uint64 { return question(askClass, graph.ModuleKey(name)) }
+func tagQuestion(name string) uint64 { return question(askTag, graph.ModuleKey(name)) }
 
 func (e *Evaluator) ask(question uint64) { e.pending = append(e.pending, question) }
 
@@ -65,50 +66,77 @@ func (e *Evaluator) answers(source *graph.Source) []graph.Answer {
 		}
 	}
 	answer(question(askShape, source.Keys[facts.Module]), e.shapeSum(source))
+	answer(question(askResult, source.Keys[facts.Module]), e.opened(source).sum())
+	for name, star := range e.stars(source) {
+		answer(question(askBinding, source.Keys[facts.Module].Child(name)), uint64(star.holder.Symbol.Key())+uint64(star.position))
+	}
 	for i := range f.Bindings {
 		b := &f.Bindings[i]
 		answer(question(askBinding, source.Keys[b.Scope].Child(f.Name(b.Name))), e.bindingSum(source, b))
-		if b.Scope == facts.Module && f.Decls[b.Decl].Kind == facts.Class {
-			answer(classQuestion(f.Name(b.Name)), uint64(source.Keys[b.Decl]))
+		if b.Scope == facts.Module && f.Package != 0 {
+			answer(question(askBinding, packageOf(source).key().Child(f.Name(b.Name))), e.bindingSum(source, b)+uint64(e.rank(source)))
 		}
 	}
+	if f.Package != 0 {
+		answer(question(askShape, graph.ModuleKey(path.Dir(source.Path))), fingerprint.String(f.Name(f.Package))+uint64(e.rank(source)))
+	}
+	answers = append(answers, tagAnswers(source)...)
 	for id := range f.Decls {
 		switch s := source.Symbol(facts.DeclID(id)); {
 		case s.Decl().Kind == facts.Class:
 			answer(question(askResult, s.Key()), e.lineage(s).sum())
+			if e.language.Embedding && s.Decl().Form == facts.Interface {
+				answer(question(askShape, s.Key()), membersSum(s))
+			}
 		case s.Decl().Kind.Callable():
 			result := e.result(s)
 			answer(question(askResult, s.Key()), result.sum())
-			// Only a generic result depends on the arguments, so most edits of a
-			// signature relink nobody.
-			if result.Has(generic) || s.Name() == e.language.Protocol.Construct && len(e.typeParams(s.Parent())) > 0 {
-				answer(question(askParams, s.Key()), e.paramsSum(s))
-			}
+			// Few callers need to ask this, so most edits of a signature relink nobody.
+			answer(question(askParams, s.Key()), e.paramsSum(s))
 		}
 	}
-	slices.SortFunc(answers, func(a, b graph.Answer) int { return cmp.Compare(a.Question, b.Question) })
+	return sorted(answers)
+}
+
+func sorted(answers []graph.Answer) []graph.Answer {
+	slices.SortFunc(answers, func(a, b graph.Answer) int {
+		return cmp.Or(cmp.Compare(a.Question, b.Question), cmp.Compare(a.Sum, b.Sum))
+	})
 	return answers
 }
 
-func (e *Evaluator) shapeSum(source *graph.Source) (sum uint64) {
-	f := source.Facts
-	for _, id := range e.memo(source).wildcards {
-		sum = fingerprint.Mix(sum, e.importedModule(source, id).sum())
+func tagAnswers(source *graph.Source) (answers []graph.Answer) {
+	for _, tag := range source.Facts.Tags {
+		answers = append(answers, graph.Answer{Question: tagQuestion(source.Facts.Name(tag.Name)), Sum: uint64(source.Keys[tag.Decl])})
 	}
-	for _, name := range f.Public {
-		sum = fingerprint.Mix(sum, fingerprint.String(f.Name(name)))
+	return answers
+}
+
+// manifestAnswers are those of a file that holds no code.
+func manifestAnswers(source *graph.Source) []graph.Answer {
+	f, answers := source.Facts, tagAnswers(source)
+	var sum uint64
+	for _, s := range f.Settings {
+		sum = fingerprint.Mix(sum+fingerprint.String(f.Name(s.Key)), fingerprint.String(f.Name(s.Value)))
 	}
-	if f.HasPublic {
-		sum++
+	if sum != 0 {
+		answers = append(answers, graph.Answer{Question: question(askShape, source.Keys[facts.Module]), Sum: sum})
 	}
-	return sum + uint64(f.Decls[facts.Module].Flags)<<1
+	return sorted(answers)
+}
+
+func membersSum(class graph.Symbol) (sum uint64) {
+	for _, b := range class.Source.Facts.BindingsOf(class.Index) {
+		sum = fingerprint.Mix(sum, uint64(class.Source.Keys[b.Decl]))
+	}
+	return sum
 }
 
 func (e *Evaluator) bindingSum(source *graph.Source, b *facts.Binding) uint64 {
 	m := e.bound(source, b)
 	sum := fingerprint.Mix(m.Value.sum(), uint64(m.Decl.Key()))
 	if m.Decl.Exists() {
-		sum += uint64(m.Decl.Decl().Kind)
+		sum += uint64(m.Decl.Decl().Kind)<<8 + uint64(m.Decl.Decl().Form)
 	}
 	if b.Def == 0 {
 		sum = fingerprint.Mix(sum, 0)
@@ -120,7 +148,7 @@ func (e *Evaluator) bindingSum(source *graph.Source, b *facts.Binding) uint64 {
 }
 
 func (e *Evaluator) paramsSum(function graph.Symbol) uint64 {
-	sum := e.params(function).sum()
+	sum := e.params(function).sum() + uint64(function.Decl().Results)
 	for _, p := range function.Params() {
 		sum = fingerprint.Mix(sum+uint64(p.Kind), fingerprint.String(function.Source.Facts.Name(p.Name)))
 	}

@@ -26,6 +26,25 @@ type Language struct {
 	// Implied returns the traits that a method has by its name alone.
 	Implied func(name string) Traits
 
+	// Unbound says where a name that its file does not define is looked for.
+	Unbound Search
+	// ExplicitReceiver is set if a method's first parameter is its receiver.
+	ExplicitReceiver bool
+	// FixedTypes is set if a variable keeps the type of its declaration.
+	FixedTypes bool
+	// Promises is set if an awaitable of an awaitable is one, and results are annotated as such.
+	Promises bool
+	// WholeRest is set if the annotation of a rest parameter is that of all its arguments.
+	WholeRest bool
+	// Structural is set if a union is narrowed by the members that it has, so that
+	// only a name that all of its classes lack is missing.
+	Structural bool
+	// Embedding is set if bases are embedded: their members are promoted by depth and
+	// never overridden, and interfaces are satisfied without saying so.
+	Embedding bool
+	// Usual reports whether a file is built on an ordinary machine. Nil means that all are.
+	Usual func(*graph.Source) bool
+
 	String, Number, Boolean *Value
 	Protocol                Protocol
 
@@ -33,11 +52,26 @@ type Language struct {
 	Libraries []Library
 }
 
+// Search is a way to look for a name.
+type Search uint8
+
+// The ways to look for a name.
+const (
+	InBuiltins Search = iota
+	InModule          // its wildcard imports, the builtins, then its own later names
+	InPackage         // its imports, the files beside it, its wildcard imports, then the builtins
+)
+
 // Protocol names the methods that the language calls by itself.
 type Protocol struct {
 	Allocate, Construct, Call, Index, Add, Describe, Fallback string
 	// Super is the function that looks past a method's own class.
 	Super string
+	// Implements is the keyword of a base that gives a class no members.
+	Implements string
+	// Whole is the name under which a module exports something in place of itself,
+	// and Default the one that falls back to that.
+	Whole, Default string
 	// Each of these has a synchronous and an asynchronous form.
 	Enter, Exit, Iterate, Next [2]string
 }
@@ -55,6 +89,8 @@ type Library struct {
 	Element func(e *Evaluator, v *Value) *Value
 	// Index returns v[key]. The key is "" unless it is a literal.
 	Index func(e *Evaluator, v *Value, key string) *Value
+	// Callback returns what something external gives a parameter of a function that it is passed.
+	Callback func(c Call, argument, parameter int) *Value
 	// Parameter returns what a parameter without an annotation holds, given its default.
 	Parameter func(byDefault *Value) *Value
 	// Type returns the values of an annotation that names something external,
@@ -93,6 +129,17 @@ func (c Call) Method() (receiver *Value, name string) {
 		return nil, f.Name(facts.NameID(callee.A))
 	}
 	return nil, ""
+}
+
+// TypeArg returns what the values of an explicit type argument are.
+func (c Call) TypeArg(position int) *Value {
+	f := c.Source.Facts
+	if callee := &f.Exprs[f.Exprs[c.Site].B]; callee.Kind == facts.Index && callee.Flags&facts.InType != 0 {
+		if types := f.Parts(&f.Exprs[callee.A]); position < len(types) {
+			return c.Annotation(c.Source, facts.ExprID(types[position]))
+		}
+	}
+	return nil
 }
 
 // Args returns all arguments, as they are written.

@@ -31,7 +31,7 @@ func (l *FileLinker) linkExpr(id facts.ExprID) {
 func (l *FileLinker) linkName(id facts.ExprID, x *facts.Expr) {
 	m := l.Resolve(l.Source, id)
 	l.linked[id] = linkedExpr{m, true}
-	if x.Def() == 0 && !m.Decl.Exists() && !l.isStandard(m.Value) {
+	if x.Def() == 0 && !m.Decl.Exists() && !l.isStandard(m.Value) && !m.Value.Is(Package) {
 		l.miss(l.Source.Keys[facts.Module], id, m.Value.Is(Missing))
 	}
 	l.use(id, x, m, 0)
@@ -42,16 +42,20 @@ func (l *FileLinker) isStandard(v *Value) bool { return v.Is(External) && l.lang
 func (l *FileLinker) linkMember(id facts.ExprID, x *facts.Expr) {
 	name := l.Source.Facts.Name(facts.NameID(x.A))
 	var all Meaning
-	object := l.Eval(l.Source, x.Operand())
-	if object.Is(TypeVar) {
-		object = object.Of
-	}
-	all.Value = object.Map(func(receiver *Value) *Value {
-		m := l.Member(receiver, name)
+	misses, finds := len(l.links.Misses), 0
+	all.Value = l.object(l.Source, x).Map(func(receiver *Value) *Value {
+		m := l.Member(receiver, name).as(x)
+		if receiver.Is(Instance) && receiver.Symbol.Decl().Form == facts.Literal && m.Decl.Exists() {
+			l.dropUseOfWhole(x.Operand())
+		}
 		if !m.Decl.Exists() {
-			l.missMember(id, receiver, name, m.Value)
+			before := len(l.links.Misses)
+			if l.missMember(id, receiver, name, m.Value); len(l.links.Misses) == before {
+				finds++
+			}
 			return m.Value
 		}
+		finds++
 		if !all.Decl.Exists() {
 			all.Decl = m.Decl
 		}
@@ -67,14 +71,29 @@ func (l *FileLinker) linkMember(id facts.ExprID, x *facts.Expr) {
 		}
 		return m.Value
 	})
+	if finds > 0 && l.language.Structural {
+		l.links.Misses = l.links.Misses[:misses]
+	}
 	l.linked[id] = linkedExpr{all, true}
+}
+
+// dropUseOfWhole keeps a change to any part of a literal from reaching those who use another.
+func (l *FileLinker) dropUseOfWhole(site facts.ExprID) {
+	if last := len(l.links.Edges) - 1; last >= 0 && l.links.Edges[last].Site == site && l.links.Edges[last].Kind == graph.Reads {
+		l.links.Edges[last].Kind = graph.Imports
+	}
 }
 
 func (l *FileLinker) missMember(id facts.ExprID, receiver *Value, name string, found *Value) {
 	switch {
 	case receiver.Kind == Module && receiver.Symbol.Exists() && (found == nil || found.Kind == Missing):
 		l.miss(receiver.Symbol.Key(), id, found != nil)
+	case receiver.Kind == Package:
+		l.miss(graph.ModuleKey(receiver.Text), id, true)
 	case receiver.Kind == Class, receiver.Kind == Instance, receiver.Kind == Super:
+		if _, declared := l.classMember(receiver, name); declared {
+			return
+		}
 		if _, absent := l.suppliedFromOutside(receiver, name); found == nil || found.Kind == Method && !l.isKnownMember(receiver, name) {
 			l.miss(receiver.Symbol.Key(), id, absent && found == nil)
 		}
@@ -98,6 +117,8 @@ func (l *FileLinker) use(id facts.ExprID, x *facts.Expr, m Meaning, flags graph.
 	switch declared := m.Decl.Decl().Kind; {
 	case declared == facts.ModuleDecl:
 		return // its members are used, not all of it
+	case x.Flags&facts.Exported != 0:
+		kind = graph.Imports
 	case x.Flags&facts.Stored != 0:
 		kind = graph.Writes
 	case declared == facts.Variable, declared == facts.Field:
@@ -120,7 +141,7 @@ func (l *FileLinker) isBase(id facts.ExprID) bool {
 	f := l.Source.Facts
 	return slices.ContainsFunc(f.List(f.Decls[l.owner].Bases), func(base int32) bool {
 		x := &f.Exprs[base]
-		return facts.ExprID(base) == id || x.Kind == facts.Index && x.Operand() == id
+		return facts.ExprID(base) == id || (x.Kind == facts.Index || x.Kind == facts.Keyword && x.Flags&facts.InType != 0) && x.Operand() == id
 	})
 }
 
@@ -140,123 +161,5 @@ func (l *FileLinker) linkImport(id facts.ExprID, imported facts.ImportID) {
 		l.miss(0, id, true)
 	case m.Value == nil:
 		l.miss(0, id, !module.Symbol.Exists())
-	}
-}
-
-func (l *FileLinker) linkCall(id facts.ExprID, x *facts.Expr) {
-	callee := l.Resolve(l.Source, x.Operand())
-	if callee.Value.Is(Missing) {
-		callee.Value = nil
-	}
-	named, external, aliased := false, false, callee.Decl.Exists()
-	for v := range callee.Value.Alternatives {
-		if v.Kind == Type && v.Of.Is(Instance) && l.Source.Facts.Exprs[x.B].Kind == facts.Index {
-			v = &Value{Kind: Class, Symbol: v.Of.Symbol}
-		}
-		l.linkCallee(id, v)
-		external = external || v.Kind == External || v.Kind == Method || v.Kind == Foreign
-		if (v.Kind == Function || v.Kind == Class) && !v.Has(Indirect) {
-			named, aliased = true, aliased && v.Symbol != callee.Decl
-		}
-		l.linkByRules(id, v)
-	}
-	switch {
-	case named && aliased:
-		l.Edge(callee.Decl, x.Operand(), graph.Reads, 0)
-	case aliased && callee.Decl.Index != facts.Module:
-		l.Edge(callee.Decl, id, graph.Calls, graph.Unchecked)
-	case !named && !external:
-		l.links.Unresolved = append(l.links.Unresolved, id)
-	}
-	if callee.Value == nil {
-		l.linkByRules(id, nil)
-	}
-	l.linked[id] = linkedExpr{Meaning{Value: l.call(l.Source, id, callee.Value)}, true}
-}
-
-func (l *FileLinker) linkByRules(id facts.ExprID, callee *Value) {
-	for _, library := range l.language.Libraries {
-		if library.LinkCall != nil {
-			library.LinkCall(l, Call{l.Evaluator, l.Source, id, callee})
-		}
-	}
-}
-
-func (l *FileLinker) linkCallee(id facts.ExprID, callee *Value) {
-	switch callee.Kind {
-	case Function:
-		flags := callFlags(callee)
-		if callee.Has(Indirect) {
-			flags |= graph.Implicit | graph.Loose
-		}
-		l.Edge(callee.Symbol, id, graph.Calls, flags)
-	case Class:
-		l.linkConstruction(id, callee)
-	case Instance:
-		if method, found := l.protocolMethod(callee, l.language.Protocol.Call); found {
-			l.Edge(method.Symbol, id, graph.Calls, callFlags(method)|graph.Implicit)
-		}
-	}
-}
-
-func (l *FileLinker) linkConstruction(id facts.ExprID, class *Value) {
-	initialiser := l.Initialiser(class)
-	allocator, allocates := l.classMember(class, l.language.Protocol.Allocate)
-	var flags graph.EdgeFlags
-	if class.Has(Indirect) {
-		flags = graph.Implicit
-	}
-	// A class with nothing behind it takes no arguments. That of a subclass may.
-	if initialiser != nil || allocates || class.Has(Indirect) || slices.ContainsFunc(l.Lineage(class), func(base *Value) bool { return !base.Is(Class) }) {
-		flags |= graph.Unchecked
-	}
-	l.Edge(class.Symbol, id, graph.Calls, flags)
-	if allocator.Value.Is(Function) {
-		l.Edge(allocator.Value.Symbol, id, graph.Calls, callFlags(allocator.Value)|graph.Implicit|graph.Bound)
-	}
-	if initialiser != nil {
-		l.Edge(initialiser.Symbol, id, graph.Calls, callFlags(initialiser)|graph.Implicit)
-	}
-}
-
-// CallInPart links a call that gives a function, its first argument, some of its own.
-func (l *FileLinker) CallInPart(site facts.ExprID, function *Value) {
-	if function.Is(Function) && !function.Has(Indirect) {
-		l.Edge(function.Symbol, site, graph.Calls, callFlags(function)|graph.Implicit|graph.Partial)
-	}
-}
-
-// linkDecorators links those that are called without parentheses.
-func (l *FileLinker) linkDecorators(s graph.Symbol) {
-	f := l.Source.Facts
-	for _, part := range f.List(s.Decl().Decorators) {
-		id := facts.ExprID(part)
-		if decorator := l.Eval(l.Source, id); decorator.Is(Function) && f.Exprs[id].Kind != facts.Call {
-			l.linkCallee(id, decorator)
-		}
-	}
-}
-
-func callFlags(function *Value) (flags graph.EdgeFlags) {
-	if function.Has(Bound) {
-		flags |= graph.Bound
-	}
-	if function.Has(Loose) {
-		flags |= graph.Loose
-	}
-	if function.Has(Exact) {
-		flags |= graph.Exact
-	}
-	return flags
-}
-
-// linkProtocol links the methods that the language calls on an operand.
-func (l *FileLinker) linkProtocol(id facts.ExprID, x *facts.Expr, methods ...string) {
-	for v := range l.Eval(l.Source, x.Operand()).Alternatives {
-		for _, name := range methods {
-			if method, found := l.protocolMethod(v, name); found && v.Kind == Instance {
-				l.Edge(method.Symbol, id, graph.Calls, callFlags(method)|graph.Implicit|graph.Unchecked)
-			}
-		}
 	}
 }

@@ -27,6 +27,8 @@ func (e *Evaluator) AsType(v *Value) *Value {
 		return e.externalType(v, nil)
 	case Type:
 		return v.Of
+	case Dual:
+		return e.AsType(v.Args[1])
 	case Union:
 		return v.Map(e.AsType)
 	case Nothing:
@@ -72,18 +74,57 @@ func (e *Evaluator) externalType(form *Value, subscripts []*Value) *Value {
 	return ForeignOf(form.Text, e.AsTypes(subscripts)...)
 }
 
+func (e *Evaluator) subscripts(source *graph.Source, index facts.ExprID) []*Value {
+	if x := &source.Facts.Exprs[index]; x.Kind == facts.Tuple {
+		return e.evalAll(source, source.Facts.Parts(x))
+	}
+	return []*Value{e.Eval(source, index)}
+}
+
+// instantiate returns a generic function whose result has the type arguments given.
+func (e *Evaluator) instantiate(function *Value, types []*Value) *Value {
+	e.askAbout(askResult, function.Symbol)
+	result := e.result(function.Symbol)
+	if !result.Has(generic) {
+		return function
+	}
+	e.askAbout(askParams, function.Symbol)
+	b := e.receiverBindings(function)
+	for i, variable := range e.params(function.Symbol).typeParams() {
+		if i < len(types) && variable != nil {
+			b.bind(variable, types[i])
+		}
+	}
+	instance := *function
+	instance.Args = []*Value{b.apply(result)}
+	return New(instance)
+}
+
+// typeParams returns those of the function whose parameters v is.
+func (v *Value) typeParams() []*Value {
+	if v == nil {
+		return nil
+	}
+	return v.Of.Args
+}
+
+// Generic returns an alias of a type, which has type variables.
+func Generic(of *Value, variables []*Value) *Value {
+	return New(Value{Kind: Type, Of: of, Args: variables})
+}
+
 // subscriptType returns a generic type with its arguments.
 func (e *Evaluator) subscriptType(source *graph.Source, form *Value, index facts.ExprID) *Value {
-	ids := []int32{int32(index)}
-	if x := &source.Facts.Exprs[index]; x.Kind == facts.Tuple {
-		ids = source.Facts.Parts(x)
-	}
-	subscripts := e.evalAll(source, ids)
+	subscripts := e.subscripts(source, index)
 	switch form.Kind {
 	case Class:
 		return Wrap(Type, New(Value{Kind: Instance, Symbol: form.Symbol, Args: e.AsTypes(subscripts)}))
 	case External:
 		return Wrap(Type, e.externalType(form, subscripts))
+	}
+	if len(form.Args) > 0 {
+		b := bindings{vars: form.Args, values: e.AsTypes(subscripts)}
+		return Wrap(Type, b.apply(form.Of))
 	}
 	return form
 }
@@ -186,6 +227,8 @@ func (e *Evaluator) infer(b *bindings, declared, given *Value) {
 		}
 	case Type:
 		e.infer(b, declared.Of, e.AsType(given))
+	case Lambda:
+		e.infer(b, declared.Of, e.Result(given))
 	case Collection:
 		e.infer(b, declared.Of, e.Element(given))
 	case Union:
@@ -193,6 +236,9 @@ func (e *Evaluator) infer(b *bindings, declared, given *Value) {
 			e.infer(b, alternative, given.Map(func(v *Value) *Value { return v }))
 		}
 	default:
+		if declared.Kind == Instance && given.Kind == Instance && declared.Symbol != given.Symbol {
+			given = e.AsType(e.specialise(e.ancestor(given, declared.Symbol), given, given.Symbol))
+		}
 		if declared.sameClass(given) {
 			e.infer(b, declared.Of, given.Of)
 			for i, arg := range declared.Args {

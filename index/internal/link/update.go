@@ -207,6 +207,7 @@ func (u *update) linkOne(w worker, source *graph.Source) *graph.File {
 	file := &graph.File{Source: source, Links: new(graph.Links)}
 	language := u.Languages[source.Language]
 	if !source.IsCode() {
+		file.Answers = manifestAnswers(source)
 		for id := 1; id < len(source.Facts.Exprs); id++ {
 			file.Unresolved = append(file.Unresolved, facts.ExprID(id))
 		}

@@ -15,6 +15,7 @@ type Kind uint8
 const (
 	Unknown Kind = iota
 
+	Package  // the files in the folder Text that name the package Args[0].Text
 	Module   // Symbol, unless it is only a folder; Text is the folder of a package, and Args its parts elsewhere
 	Function // Symbol; Of is the receiver that it was reached through, and Args[0] the result that a decorator gives it
 	Class    // Symbol, with the type arguments Args
@@ -30,10 +31,11 @@ const (
 	Tuple      // of Args
 	Awaitable  // that gives Of
 	Context    // a context manager that gives Of
-	Lambda     // that returns Of
+	Lambda     // that returns Of, and may be known to take Args
 
-	Type    // a type expression whose values are Of
+	Type    // a type expression whose values are Of, with the type variables Args
 	TypeVar // named Text and bounded by Of; or the argument for a parameter of Symbol
+	Dual    // a name that is the value Args[0] and the type Args[1]
 	Union   // any of Args
 	Nothing
 	Ellipsis
@@ -56,6 +58,7 @@ const (
 	Indirect                       // it came as an argument, a result or an item, not by its name
 	Exact                          // an instance of this very class
 	Self                           // the receiver of the method that mentions it
+	Unchecked                      // a function whose parameters are not those that its callers see
 	Decorates                      // in a lineage, a decorator and not a base
 	generic                        // it mentions Self or a type variable
 )
@@ -69,6 +72,8 @@ type Value struct {
 	Text   string
 	Of     *Value
 	Args   []*Value
+
+	stars map[string]starred // set only to remember a module's
 }
 
 // Past these bounds the parts of a value are dropped, which keeps recursive
@@ -101,7 +106,7 @@ func New(v Value) *Value {
 		count(arg)
 	}
 	if weight > maxWeight {
-		if v.Kind == Union || v.Kind == Tuple || v.Kind == Super || v.Kind == Mapping {
+		if v.Kind == Union || v.Kind == Tuple || v.Kind == Super || v.Kind == Mapping || v.Kind == Dual {
 			return nil
 		}
 		v.Of, v.Args, weight = nil, nil, 0
@@ -237,6 +242,9 @@ func (v *Value) sum() uint64 {
 		return 0
 	}
 	sum := fingerprint.Mix(uint64(v.Kind)<<16|uint64(v.Traits), uint64(v.Symbol.Key()))
+	if v.Symbol.Exists() {
+		sum += uint64(v.Symbol.Decl().Form)
+	}
 	sum = fingerprint.Mix(sum, fingerprint.String(v.Text)+v.Of.sum())
 	for _, arg := range v.Args {
 		sum = fingerprint.Mix(sum, arg.sum())

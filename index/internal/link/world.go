@@ -3,10 +3,8 @@ package link
 import (
 	"maps"
 	"slices"
-	"strings"
 	"sync"
 
-	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
 
@@ -17,12 +15,12 @@ type world struct {
 	changed map[string]*graph.Source // nil where a file is gone
 	layout  *layout
 
-	classes func() map[string][]*graph.Source
+	tags func() map[string][]graph.Symbol
 }
 
 func newWorld(l *Linker, old *State, changed map[string]*graph.Source) *world {
 	w := &world{Linker: l, old: old.Graph, changed: changed, layout: old.layout}
-	w.classes = sync.OnceValue(w.indexClasses)
+	w.tags = sync.OnceValue(w.indexTags)
 	return w
 }
 
@@ -47,22 +45,19 @@ func (w *world) sources() []*graph.Source {
 	return all
 }
 
-// declarers returns the modules that declare a class of a name, by path.
-func (w *world) declarers(name string) []*graph.Source {
-	found := slices.Clone(w.classes()[name])
-	slices.SortFunc(found, func(a, b *graph.Source) int { return strings.Compare(a.Path, b.Path) })
-	return found
-}
-
-func (w *world) indexClasses() map[string][]*graph.Source {
-	classes := map[string][]*graph.Source{}
+func (w *world) indexTags() map[string][]graph.Symbol {
+	tagged := map[string][]graph.Symbol{}
 	for _, source := range w.sources() {
-		f := source.Facts
-		for _, b := range f.BindingsOf(facts.Module) {
-			if f.Decls[b.Decl].Kind == facts.Class {
-				classes[f.Name(b.Name)] = append(classes[f.Name(b.Name)], source)
-			}
+		for _, tag := range source.Facts.Tags {
+			name := source.Facts.Name(tag.Name)
+			tagged[name] = append(tagged[name], source.Symbol(tag.Decl))
 		}
 	}
-	return classes
+	return tagged
+}
+
+// tagged returns the declarations that have a tag, by path.
+func (e *Evaluator) tagged(name string) []graph.Symbol {
+	e.ask(tagQuestion(name))
+	return slices.SortedFunc(slices.Values(e.world.tags()[name]), graph.Symbol.Compare)
 }

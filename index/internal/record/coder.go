@@ -11,7 +11,7 @@ type coder struct {
 }
 
 type integer interface {
-	~int32 | ~int64 | ~uint8 | ~uint32
+	~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
 }
 
 // number codes the difference of *p from base, which is small if base is near.

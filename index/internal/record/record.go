@@ -112,6 +112,8 @@ func (c *coder) facts(f *facts.File) {
 		numbers(c, &imported.Module, &imported.Member)
 		c.flag(&imported.Wildcard)
 		c.flag(&imported.Head)
+		c.flag(&imported.Whole)
+		c.flag(&imported.Unnamed)
 	})
 	list(c, &f.Defs, func(_ int, d, previous *facts.Def) {
 		number(c, &d.Kind, 0)
@@ -134,6 +136,13 @@ func (c *coder) facts(f *facts.File) {
 	series(c, &f.Lists)
 	series(c, &f.Public)
 	c.flag(&f.HasPublic)
+	number(c, &f.Package, 0)
+	number(c, &f.Dialect, 0)
+	list(c, &f.Tags, func(_ int, t, _ *facts.Tag) {
+		number(c, &t.Name, 0)
+		number(c, &t.Decl, 0)
+	})
+	list(c, &f.Settings, func(_ int, s, _ *facts.Setting) { numbers(c, &s.Key, &s.Value) })
 	list(c, &f.Errors, func(_ int, s, _ *facts.Span) { c.span(s, 0) })
 	number(c, &f.Layout.Size, 0)
 	series(c, &f.Layout.Lines)
@@ -146,7 +155,9 @@ func (c *coder) facts(f *facts.File) {
 func (c *coder) decl(_ int, d, previous *facts.Decl) {
 	number(c, &d.Kind, 0)
 	number(c, &d.Flags, 0)
-	number(c, &d.Name, 0)
+	number(c, &d.Form, 0)
+	number(c, &d.Results, 0)
+	numbers(c, &d.Name, &d.Receiver)
 	number(c, &d.Parent, 0)
 	c.span(&d.Span, previous.Span.End)
 	number(c, &d.Pos, d.Span.Start)
@@ -162,6 +173,7 @@ func (c *coder) decl(_ int, d, previous *facts.Decl) {
 func (c *coder) expr(i int, e, previous *facts.Expr) {
 	number(c, &e.Kind, 0)
 	number(c, &e.Flags, 0)
+	number(c, &e.Wants, 0)
 	number(c, &e.Pos, previous.Pos)
 	number(c, &e.A, 0)
 	if e.Kind == facts.Member || e.Kind == facts.Keyword || e.Kind == facts.Call || e.Kind >= facts.Index && e.Kind < facts.ImportOf {

@@ -95,7 +95,11 @@ func (s *Scopes) Loop(walk func()) {
 	body := s.Branch(walk)
 	// An arm that ends in break or continue is dead to its branch, not to the loop.
 	for _, def := range s.b.Defs[firstDef:] {
-		if v := s.scope.byName[def.Name]; v != nil {
+		v := s.scope.byName[def.Name]
+		if outer, remote := s.nearest(def.Name); v == nil && !remote {
+			v = outer
+		}
+		if v != nil {
 			body.changes = append(body.changes, change{variable: v})
 		}
 	}

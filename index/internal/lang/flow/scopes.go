@@ -17,6 +17,7 @@ const (
 	ClassScope              // runs at once; its functions do not see its names
 	FunctionScope           // runs later, so it may see any definition of an outer name
 	HeaderScope             // holds the type parameters of a declaration
+	BlockScope              // runs at once, in a language whose names are declared
 	InlineScope             // runs at once, such as a comprehension
 )
 
@@ -25,14 +26,15 @@ type Variable struct {
 	Decl facts.DeclID // the declaration that it stands for, if it has one
 	Type facts.ExprID // its annotation
 
-	name    facts.NameID
-	isPath  bool
-	scope   *scope
-	current facts.DefID
-	all     []facts.DefID
-	escapes *scope        // the outer scope that the name really belongs to
-	remote  []facts.DefID // definitions made by inner scopes
-	outside facts.DefID   // what code that runs later sees
+	name     facts.NameID
+	declared bool // it hides outer names even before it has a definition
+	isPath   bool
+	scope    *scope
+	current  facts.DefID
+	all      []facts.DefID
+	escapes  *scope        // the outer scope that the name really belongs to
+	remote   []facts.DefID // definitions made by inner scopes
+	outside  facts.DefID   // what code that runs later sees
 }
 
 type scope struct {
@@ -83,7 +85,7 @@ func (s *Scopes) Pop() {
 		s.export(left)
 	}
 	kept := slices.DeleteFunc(s.trail[left.trail:], func(c change) bool { return c.variable.scope == left })
-	s.scope, s.dead, s.trail = left.parent, left.dead, s.trail[:left.trail+len(kept)]
+	s.scope, s.dead, s.trail = left.parent, left.dead || s.dead && left.kind == BlockScope, s.trail[:left.trail+len(kept)]
 }
 
 // Kind returns the kind of the innermost scope.
@@ -92,10 +94,69 @@ func (s *Scopes) Kind() ScopeKind { return s.scope.kind }
 // Variable returns the variable of a name in the innermost scope, new if need be.
 func (s *Scopes) Variable(name facts.NameID) *Variable { return s.scope.variable(name) }
 
-// Hoisted is like Variable, for the innermost scope that is not inline.
+// Declare is like Variable, and makes the name mean this one in all of the scope.
+func (s *Scopes) Declare(name facts.NameID) *Variable {
+	v := s.Variable(name)
+	v.declared = true
+	return v
+}
+
+// DeclareHoisted is like Declare, for the innermost function or module.
+func (s *Scopes) DeclareHoisted(name facts.NameID) *Variable {
+	v := s.Hoisted(name)
+	v.declared = true
+	return v
+}
+
+// Has reports whether the innermost scope has a variable of a name.
+func (s *Scopes) Has(name facts.NameID) bool { return s.scope.byName[name] != nil }
+
+// Knows reports whether a name is declared in any scope around.
+func (s *Scopes) Knows(name facts.NameID) bool {
+	v, _ := s.nearest(name)
+	return v != nil
+}
+
+func (s *Scopes) nearest(name facts.NameID) (v *Variable, remote bool) {
+	for sc := s.scope; sc != nil; sc = sc.parent {
+		if v := sc.byName[name]; v != nil && v.declared {
+			return v, remote
+		}
+		remote = remote || sc.kind == FunctionScope
+	}
+	return nil, false
+}
+
+// Assign gives a declared variable, of whatever scope, a new value. It reports
+// whether that is a local one.
+func (s *Scopes) Assign(name facts.NameID, value facts.ExprID) bool {
+	v, remote := s.nearest(name)
+	if v == nil {
+		return false
+	}
+	def := facts.Def{Kind: facts.Reassigned, Name: name, Decl: v.Decl, Value: value, Type: v.Type}
+	if len(v.all) > 0 {
+		def.Of = int32(v.all[0])
+	}
+	if remote {
+		v.remote = append(v.remote, s.b.AddDef(def))
+	} else {
+		s.Define(v, def)
+	}
+	return v.Decl == 0
+}
+
+// Add gives a variable another meaning beside those that it has, as a type and
+// a value of one name have.
+func (s *Scopes) Add(v *Variable, def facts.DefID) {
+	v.all = append(v.all, def)
+	s.set(v, s.Merge([]facts.DefID{v.current, def}))
+}
+
+// Hoisted is like Variable, for the innermost function, class or module.
 func (s *Scopes) Hoisted(name facts.NameID) *Variable {
 	sc := s.scope
-	for sc.kind == InlineScope {
+	for sc.kind == InlineScope || sc.kind == BlockScope {
 		sc = sc.parent
 	}
 	return sc.variable(name)
@@ -148,10 +209,11 @@ func (s *Scopes) Use(expr facts.ExprID) {
 // bound finds a name that has a definition at this point of this run.
 func (s *Scopes) bound(name facts.NameID) *Variable {
 	for sc := s.scope; sc != nil; sc = sc.parent {
-		if v := sc.byName[name]; v != nil && v.current != 0 && (sc.kind != ClassScope || s.seesClass(sc)) {
+		v := sc.byName[name]
+		if v != nil && v.current != 0 && (sc.kind != ClassScope || s.seesClass(sc)) {
 			return v
 		}
-		if sc.kind == FunctionScope {
+		if sc.kind == FunctionScope || v != nil && v.declared {
 			break
 		}
 	}
@@ -197,7 +259,7 @@ func (s *Scopes) ForgetPath(path facts.NameID) {
 	}
 }
 
-// Finish binds the remaining uses and records the module's bindings.
+// Finish binds the remaining uses.
 func (s *Scopes) Finish() {
 	for _, v := range slices.Backward(s.escaped) {
 		owner := v.escapes.variable(v.name)
@@ -209,11 +271,13 @@ func (s *Scopes) Finish() {
 	for _, u := range s.pending {
 		e := &s.b.Exprs[u.expr]
 		if v := u.scope.visible(facts.NameID(e.A)); v != nil {
-			e.B = int32(s.outside(v))
+			e.B = int32(s.Outside(v))
 		}
 	}
-	s.export(s.module)
 }
+
+// ExportModule makes a binding of each of the module's names.
+func (s *Scopes) ExportModule() { s.export(s.module) }
 
 // visible finds the variable behind a name that was not yet bound in from.
 // A module's or class's own later definition does not count: it has not run.
@@ -222,6 +286,8 @@ func (from *scope) visible(name facts.NameID) *Variable {
 	for sc := from; sc != nil; sc = sc.parent {
 		later = later || sc.kind == FunctionScope
 		switch v := sc.byName[name]; {
+		case v != nil && v.declared:
+			return v
 		case v == nil || sc.kind == ClassScope || sc.kind == ModuleScope && !later:
 		case v.escapes != nil:
 			return v.escapes.byName[name]
@@ -232,8 +298,8 @@ func (from *scope) visible(name facts.NameID) *Variable {
 	return nil
 }
 
-// outside returns what a variable may hold when other code gets to see it.
-func (s *Scopes) outside(v *Variable) facts.DefID {
+// Outside returns what a variable may hold when other code gets to see it.
+func (s *Scopes) Outside(v *Variable) facts.DefID {
 	if v.outside == 0 {
 		defs := v.all
 		if v.current != 0 && (v.scope.kind == ModuleScope || v.scope.kind == ClassScope) {
@@ -246,7 +312,7 @@ func (s *Scopes) outside(v *Variable) facts.DefID {
 
 func (s *Scopes) export(sc *scope) {
 	for _, v := range sc.all {
-		if def := s.outside(v); def != 0 && v.escapes == nil && !v.isPath {
+		if def := s.Outside(v); def != 0 && v.escapes == nil && !v.isPath {
 			s.b.Bindings = append(s.b.Bindings, facts.Binding{Scope: sc.decl, Name: v.name, Decl: s.b.Defs[def].Decl, Def: def})
 		}
 	}

@@ -12,8 +12,8 @@ import (
 
 // annotation walks an expression in which strings stand for types.
 func (x *extractor) annotation(n syntax.Node) facts.ExprID {
-	if x.tree.Kind(x.unwrap(n)) == kConstrainedType { // "a: b: c"
-		x.reportError(x.span(n))
+	if x.Tree.Kind(x.unwrap(n)) == kConstrainedType { // "a: b: c"
+		x.ReportError(x.Span(n))
 	}
 	outer := x.inType
 	x.inType = true
@@ -38,19 +38,19 @@ func quotesTypes(inType bool, form string, position int) bool {
 // quotedType reads a forward reference. The grammar of types is so small that
 // this is cheaper than a second parse.
 func (x *extractor) quotedType(content syntax.Node) facts.ExprID {
-	exprs, operands := len(x.Exprs), len(x.operands)
-	q := quoted{x: x, text: x.tree.Source()[:x.tree.End(content)], at: x.tree.Start(content)}
+	exprs, operands := len(x.Exprs), len(x.Operands)
+	q := quoted{x: x, text: x.Tree.Source()[:x.Tree.End(content)], at: x.Tree.Start(content)}
 	id := q.union()
-	if q.peek() == 0 && !q.failed && x.tree.End(content)-x.tree.Start(content) <= maxConstant {
+	if q.peek() == 0 && !q.failed && x.Tree.End(content)-x.Tree.Start(content) <= maxConstant {
 		for i := exprs; i < len(x.Exprs); i++ {
 			if x.Exprs[i].Kind == facts.Name {
-				x.scopes.Use(facts.ExprID(i))
+				x.Scopes.Use(facts.ExprID(i))
 			}
 		}
 		return id
 	}
-	x.Exprs, x.operands = x.Exprs[:exprs], x.operands[:operands]
-	return x.leaf(facts.Opaque, content, 0)
+	x.Exprs, x.Operands = x.Exprs[:exprs], x.Operands[:operands]
+	return x.Leaf(facts.Opaque, content, 0)
 }
 
 type quoted struct {
@@ -88,11 +88,11 @@ func (q *quoted) union() facts.ExprID {
 }
 
 func (q *quoted) primary() facts.ExprID {
-	x, mark := q.x, len(q.x.operands)
+	x, mark := q.x, len(q.x.Operands)
 	switch {
 	case q.accept('['):
 		q.items()
-		return x.popExpr(facts.List, q.at, mark)
+		return x.PopExpr(facts.List, q.at, mark)
 	case q.accept('.'):
 		q.failed = !bytes.HasPrefix(q.text[q.at:], []byte(".."))
 		q.at += 2
@@ -111,7 +111,7 @@ func (q *quoted) primary() facts.ExprID {
 
 func (q *quoted) items() {
 	for !q.failed && !q.accept(']') {
-		q.x.push(q.union())
+		q.x.Push(q.union())
 		q.accept(',')
 	}
 }

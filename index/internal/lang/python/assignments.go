@@ -8,11 +8,11 @@ import (
 )
 
 func (x *extractor) assignment(n syntax.Node) facts.ExprID {
-	t := x.tree
+	t := x.Tree
 	target, annotation, right := x.unwrap(t.Child(n, fLeft)), t.Child(n, fType), t.Child(n, fRight)
 	x.checkAnnotated(n, target, annotation, right)
 	def := facts.Def{Type: x.annotation(annotation)}
-	if x.is(x.lastName(x.unwrap(annotation)), "TypeAlias") {
+	if x.Is(x.lastName(x.unwrap(annotation)), "TypeAlias") {
 		def = facts.Def{Value: x.annotation(right)}
 	} else {
 		def.Value = x.expr(right)
@@ -20,14 +20,14 @@ func (x *extractor) assignment(n syntax.Node) facts.ExprID {
 	firstDef := len(x.Defs)
 	x.assign(target, def)
 	x.noteValue(firstDef, annotation, right)
-	if x.scopes.Kind() == flow.ClassScope && x.is(target, "__slots__") {
+	if x.Scopes.Kind() == flow.ClassScope && x.Is(target, "__slots__") {
 		x.noteSlots(def.Value)
 	}
 	return def.Value
 }
 
 func (x *extractor) augmented(n syntax.Node) facts.ExprID {
-	t := x.tree
+	t := x.Tree
 	target, right := x.unwrap(t.Child(n, fLeft)), t.Child(n, fRight)
 	old := x.expr(target)
 	value := x.operator(n, old, x.expr(right))
@@ -42,20 +42,20 @@ func (x *extractor) augmented(n syntax.Node) facts.ExprID {
 }
 
 func (x *extractor) typeAlias(n syntax.Node) {
-	t := x.tree
+	t := x.Tree
 	name, right := x.unwrap(t.NamedChild(n, 0)), t.NamedChild(n, 1)
 	if t.Kind(name) != kIdentifier && t.Kind(name) != kGenericType {
 		// The grammar takes "type(x).y = z" for an alias.
 		x.operandsOf(n)
 		return
 	}
-	x.scopes.Push(flow.HeaderScope, x.owner)
+	x.Scopes.Push(flow.HeaderScope, x.Owner)
 	if t.Kind(name) == kGenericType {
 		x.typeParameters(t.NamedChild(name, 1))
 		name = t.NamedChild(name, 0)
 	}
 	value := x.annotation(right)
-	x.scopes.Pop()
+	x.Scopes.Pop()
 	firstDef := len(x.Defs)
 	x.store(name, value)
 	x.noteValue(firstDef, syntax.None, right)
@@ -75,7 +75,7 @@ func (x *extractor) noteValue(firstDef int, annotation, value syntax.Node) {
 		if value != syntax.None {
 			d.BodyHash = fingerprint.Mix(d.BodyHash, x.hash(value))
 		}
-		if stmt := &x.Stmts[def.Stmt]; stmt.Owner == x.owner {
+		if stmt := &x.Stmts[def.Stmt]; stmt.Owner == x.Owner {
 			stmt.Owner = def.Decl
 		}
 	}
@@ -87,19 +87,19 @@ func (x *extractor) store(target syntax.Node, value facts.ExprID) {
 }
 
 func (x *extractor) assign(target syntax.Node, def facts.Def) {
-	t := x.tree
+	t := x.Tree
 	switch target = x.unwrap(target); t.Kind(target) {
 	case kIdentifier:
-		x.define(x.scopes.Variable(x.name(target)), target, def)
+		x.define(x.Scopes.Variable(x.name(target)), target, def)
 	case kTuple, kList:
 		x.unpack(target, def.Value)
 	case kAttribute, kSubscript:
 		place := x.expr(target)
 		x.Exprs[place].Flags |= facts.Stored
-		if x.narrowsPaths {
-			x.scopes.ForgetPath(x.Lookup(t.Text(target)))
+		if x.NarrowsPaths {
+			x.Scopes.ForgetPath(x.Lookup(t.Text(target)))
 		}
-		x.binary(facts.Assign, target, place, def.Value)
+		x.Binary(facts.Assign, target, place, def.Value)
 		if def.Value != 0 || def.Type != 0 {
 			x.noteFieldStore(x.Exprs[place], def)
 		}
@@ -109,9 +109,9 @@ func (x *extractor) assign(target syntax.Node, def facts.Def) {
 }
 
 func (x *extractor) define(v *flow.Variable, name syntax.Node, def facts.Def) {
-	if scope := x.scopes.Kind(); v.Decl == 0 && (scope == flow.ModuleScope || scope == flow.ClassScope) {
+	if scope := x.Scopes.Kind(); v.Decl == 0 && (scope == flow.ModuleScope || scope == flow.ClassScope) {
 		stmt := facts.StmtID(len(x.Stmts) - 1)
-		d := facts.Decl{Kind: facts.Variable, Name: x.name(name), Parent: x.owner, Pos: x.tree.Start(name), Span: x.Stmts[stmt].Span, Stmt: stmt}
+		d := facts.Decl{Kind: facts.Variable, Name: x.name(name), Parent: x.Owner, Pos: x.Tree.Start(name), Span: x.Stmts[stmt].Span, Stmt: stmt}
 		if scope == flow.ClassScope {
 			d.Kind = facts.Field
 		}
@@ -122,18 +122,18 @@ func (x *extractor) define(v *flow.Variable, name syntax.Node, def facts.Def) {
 	} else if v.Type != 0 {
 		def.Kind, def.Type = facts.Reassigned, v.Type
 	}
-	x.scopes.Define(v, def)
+	x.Scopes.Define(v, def)
 }
 
 func (x *extractor) unpack(targets syntax.Node, value facts.ExprID) {
-	t, count, index := x.tree, int32(0), int32(0)
+	t, count, index := x.Tree, int32(0), int32(0)
 	for range t.NamedChildren(targets) {
 		count++
 	}
 	for c := range t.NamedChildren(targets) {
 		switch {
 		case t.Kind(c) == kListSplat:
-			x.store(t.NamedChild(c, 0), x.unary(facts.ListOf, c, x.unary(facts.Element, c, value)))
+			x.store(t.NamedChild(c, 0), x.Unary(facts.ListOf, c, x.Unary(facts.Element, c, value)))
 			index -= count
 		case value == 0:
 			x.store(c, 0)

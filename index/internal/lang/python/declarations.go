@@ -31,29 +31,29 @@ type fieldStore struct {
 
 // declaration walks a function or class n. Whole includes its decorators.
 func (x *extractor) declaration(whole, n syntax.Node) {
-	t := x.tree
+	t := x.Tree
 	name := t.Child(n, fName)
 	if name == syntax.None {
-		x.reportError(x.span(whole))
+		x.ReportError(x.Span(whole))
 		return
 	}
-	d := facts.Decl{Kind: facts.Class, Name: x.name(name), Parent: x.owner, Pos: t.Start(name), Span: x.span(whole)}
+	d := facts.Decl{Kind: facts.Class, Name: x.name(name), Parent: x.Owner, Pos: t.Start(name), Span: x.Span(whole)}
 	if t.Kind(n) == kFunction {
 		d.Kind = facts.Function
-		if x.scopes.Kind() == flow.ClassScope {
+		if x.Scopes.Kind() == flow.ClassScope {
 			d.Kind = facts.Method
 		}
 	}
-	outerOwner, outerDepth := x.owner, x.depth
+	outerOwner, outerDepth := x.Owner, x.depth
 	id := x.AddDecl(d)
-	x.owner, x.depth = id, 0
-	header := x.open(facts.Declare, facts.Span{Start: t.Start(whole), End: x.header(n).End})
+	x.Owner, x.depth = id, 0
+	header := x.Open(facts.Declare, facts.Span{Start: t.Start(whole), End: x.header(n).End})
 	x.Decls[id].Stmt = header
 	static := x.decorators(whole, id)
 
 	generic := t.Child(n, fTypeParameters)
 	if generic != syntax.None {
-		x.scopes.Push(flow.HeaderScope, id)
+		x.Scopes.Push(flow.HeaderScope, id)
 		x.Decls[id].TypeParams = x.typeParameters(generic)
 	}
 	x.govern(header, func() {
@@ -64,28 +64,28 @@ func (x *extractor) declaration(whole, n syntax.Node) {
 		}
 	})
 	if generic != syntax.None {
-		x.scopes.Pop()
+		x.Scopes.Pop()
 	}
-	x.owner, x.depth = outerOwner, outerDepth
+	x.Owner, x.depth = outerOwner, outerDepth
 
 	if x.Decls[id].Flags&facts.Accessor == 0 {
-		v := x.scopes.Variable(d.Name)
+		v := x.Scopes.Variable(d.Name)
 		v.Decl = id
-		x.Defs[x.scopes.Define(v, facts.Def{Kind: facts.Declared, Decl: id})].Stmt = header
+		x.Defs[x.Scopes.Define(v, facts.Def{Kind: facts.Declared, Decl: id})].Stmt = header
 	}
 }
 
 // decorators reads the few decorators that change how names are bound by their
 // spelling, since facts cannot follow imports. The linker resolves all of them.
 func (x *extractor) decorators(whole syntax.Node, id facts.DeclID) (static bool) {
-	t, mark := x.tree, len(x.operands)
+	t, mark := x.Tree, len(x.Operands)
 	for c := range t.NamedChildren(whole) {
 		if t.Kind(c) != kDecorator {
 			continue
 		}
 		decorator := t.NamedChild(c, 0)
 		x.checkLineBreaks(c, t.After(c))
-		x.push(x.expr(decorator))
+		x.Push(x.expr(decorator))
 		d := &x.Decls[id]
 		d.HeaderHash = fingerprint.Mix(d.HeaderHash, x.hash(decorator))
 		switch string(t.Text(x.lastName(decorator))) {
@@ -94,18 +94,18 @@ func (x *extractor) decorators(whole syntax.Node, id facts.DeclID) (static bool)
 		case "overload":
 			d.Flags |= facts.Overload
 		case "setter", "deleter", "expression", "comparator":
-			if t.Kind(decorator) == kAttribute && x.is(decorator+1, x.Name(d.Name)) {
+			if t.Kind(decorator) == kAttribute && x.Is(decorator+1, x.Name(d.Name)) {
 				d.Flags |= facts.Accessor
 			}
 		}
 	}
-	x.Decls[id].Decorators = x.popList(mark)
+	x.Decls[id].Decorators = x.PopList(mark)
 	return static
 }
 
 // typeParameters defines the type parameters in n, and returns a use of each.
 func (x *extractor) typeParameters(n syntax.Node) facts.ListID {
-	t, mark := x.tree, len(x.operands)
+	t, mark := x.Tree, len(x.Operands)
 	for c := range t.NamedChildren(n) {
 		name, def := x.unwrap(c), facts.Def{Kind: facts.TypeParam}
 		if t.Kind(name) == kConstrainedType {
@@ -115,25 +115,25 @@ func (x *extractor) typeParameters(n syntax.Node) facts.ListID {
 			name = t.NamedChild(name, 0)
 		}
 		if name != syntax.None {
-			x.scopes.Define(x.scopes.Variable(x.name(name)), def)
-			x.push(x.expr(name))
+			x.Scopes.Define(x.Scopes.Variable(x.name(name)), def)
+			x.Push(x.expr(name))
 		}
 	}
-	return x.popList(mark)
+	return x.PopList(mark)
 }
 
 func (x *extractor) functionBody(n syntax.Node, id facts.DeclID, static bool) {
-	t := x.tree
+	t := x.Tree
 	params := x.parameters(t.Child(n, fParameters))
 	result := x.annotation(t.Child(n, fResult))
 
 	outer := x.function
 	x.function = &function{decl: id}
-	x.scopes.Push(flow.FunctionScope, id)
+	x.Scopes.Push(flow.FunctionScope, id)
 	for i := range params {
-		v := x.scopes.Variable(params[i].Name)
+		v := x.Scopes.Variable(params[i].Name)
 		v.Type = params[i].Type
-		params[i].Def = x.scopes.Define(v, facts.Def{Kind: facts.Parameter, Of: int32(i)})
+		params[i].Def = x.Scopes.Define(v, facts.Def{Kind: facts.Parameter, Of: int32(i)})
 	}
 	d := &x.Decls[id]
 	d.Type, d.TypeHash = result, x.hash(t.Child(n, fResult))
@@ -153,7 +153,7 @@ func (x *extractor) functionBody(n syntax.Node, id facts.DeclID, static bool) {
 	}
 
 	x.body(n)
-	x.scopes.Pop()
+	x.Scopes.Pop()
 	x.Decls[id].Returns = facts.AddList(&x.Builder, x.function.returns)
 	x.Decls[id].Yields = facts.AddList(&x.Builder, x.function.yields)
 	x.function = outer
@@ -161,7 +161,7 @@ func (x *extractor) functionBody(n syntax.Node, id facts.DeclID, static bool) {
 
 // parameters walks the annotations and defaults in n, which belong to the outer scope.
 func (x *extractor) parameters(n syntax.Node) (params []facts.Param) {
-	t, kind := x.tree, facts.Ordinary
+	t, kind := x.Tree, facts.Ordinary
 	for c := range t.NamedChildren(n) {
 		p, name := facts.Param{Kind: kind}, c
 		switch t.Kind(c) {
@@ -190,12 +190,12 @@ func (x *extractor) parameters(n syntax.Node) (params []facts.Param) {
 		x.checkIdentifier(name)
 		p.Name = x.name(name)
 		if !mayFollow(params, p) {
-			x.reportError(x.span(c))
+			x.ReportError(x.Span(c))
 		}
 		params = append(params, p)
 	}
 	if kind == facts.KeywordOnly && !slices.ContainsFunc(params, func(p facts.Param) bool { return p.Kind == facts.KeywordOnly || p.Kind == facts.Rest }) {
-		x.reportError(x.span(n)) // a star that nothing follows
+		x.ReportError(x.Span(n)) // a star that nothing follows
 	}
 	return params
 }
@@ -208,22 +208,22 @@ func mayFollow(earlier []facts.Param, p facts.Param) bool {
 }
 
 func (x *extractor) classBody(n syntax.Node, id facts.DeclID) {
-	t, mark := x.tree, len(x.operands)
+	t, mark := x.Tree, len(x.Operands)
 	bases := t.Child(n, fSuperclasses)
 	for c := range t.NamedChildren(bases) {
-		x.push(x.argument(c))
+		x.Push(x.argument(c))
 	}
 	d := &x.Decls[id]
-	if d.Bases = x.popList(mark); d.Bases != 0 {
+	if d.Bases = x.PopList(mark); d.Bases != 0 {
 		d.HeaderHash = fingerprint.Mix(d.HeaderHash, x.hash(bases))
 	}
 
 	outer := x.class
 	x.class = &class{decl: id}
-	x.scopes.Push(flow.ClassScope, id)
+	x.Scopes.Push(flow.ClassScope, id)
 	x.body(n)
 	first := len(x.Bindings)
-	x.scopes.Pop()
+	x.Scopes.Pop()
 	x.bindStoredFields(first)
 	x.class = outer
 }
@@ -259,6 +259,6 @@ func (x *extractor) bindStoredFields(first int) {
 			}
 			defs = append(defs, store.def)
 		}
-		x.Bindings[first+at].Assigned = x.scopes.Merge(defs)
+		x.Bindings[first+at].Assigned = x.Scopes.Merge(defs)
 	}
 }

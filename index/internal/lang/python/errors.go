@@ -11,36 +11,10 @@ import (
 // its author did not mean. These checks keep such half-typed code from passing
 // for a change.
 
-const maxErrors = 100
-
-func (x *extractor) reportError(span facts.Span) {
-	if len(x.Errors) < maxErrors {
-		x.Errors = append(x.Errors, span)
-	}
-}
-
-func (x *extractor) reportParseErrors() {
-	t := x.tree
-	for n := syntax.Root; int(n) < t.Len(); {
-		if !t.Damaged(n) {
-			n = t.After(n)
-			continue
-		}
-		innermost := true
-		for c := range t.Children(n) {
-			innermost = innermost && !t.Damaged(c)
-		}
-		if innermost || t.Kind(n) == syntax.Error {
-			x.reportError(x.span(n))
-		}
-		n++
-	}
-}
-
 // checkLineBreaks reports a line that ends between the tokens from first up to
 // end, outside brackets. The grammar joins "self." to the next line.
 func (x *extractor) checkLineBreaks(first, end syntax.Node) {
-	t := x.tree
+	t := x.Tree
 	text := t.Source()
 	if bytes.IndexByte(text[t.Start(first):t.End(end-1)], '\n') < 0 {
 		return
@@ -53,7 +27,7 @@ func (x *extractor) checkLineBreaks(first, end syntax.Node) {
 		}
 		if depth == 0 && previous < t.Start(n) {
 			if gap := text[previous:t.Start(n)]; bytes.Count(gap, []byte("\n")) > bytes.Count(gap, []byte("\\\n")) {
-				x.reportError(facts.Span{Start: previous, End: t.Start(n)})
+				x.ReportError(facts.Span{Start: previous, End: t.Start(n)})
 				return
 			}
 		}
@@ -70,7 +44,7 @@ func (x *extractor) checkLineBreaks(first, end syntax.Node) {
 // checkIndentation reports a statement that does not line up with the first of
 // its block.
 func (x *extractor) checkIndentation(block syntax.Node) {
-	t := x.tree
+	t := x.Tree
 	want := -1
 	if block == syntax.Root {
 		want = 0
@@ -84,27 +58,27 @@ func (x *extractor) checkIndentation(block syntax.Node) {
 		if indent := len(before) - len(code); want < 0 {
 			want = indent
 		} else if indent != want {
-			x.reportError(facts.Span{Start: uint32(len(code)), End: t.Start(c)})
+			x.ReportError(facts.Span{Start: uint32(len(code)), End: t.Start(c)})
 		}
 	}
 }
 
 // checkIdentifier reports a keyword that the grammar took for a name.
 func (x *extractor) checkIdentifier(n syntax.Node) {
-	switch string(x.tree.Text(n)) {
+	switch string(x.Tree.Text(n)) {
 	case "and", "as", "assert", "break", "class", "continue", "def", "del", "elif", "else", "except", "finally", "for", "from",
 		"global", "if", "import", "in", "is", "lambda", "nonlocal", "not", "or", "pass", "raise", "return", "try", "while", "with":
-		x.reportError(x.span(n))
+		x.ReportError(x.Span(n))
 	}
 }
 
 // checkAnnotated reports an annotation on anything but one lone target.
 func (x *extractor) checkAnnotated(n, target, annotation, right syntax.Node) {
-	t := x.tree
+	t := x.Tree
 	chained := t.Kind(right) == kAssignment
 	if annotation != syntax.None && (chained || t.Kind(target) == kTuple || t.Kind(target) == kList) ||
 		chained && t.Child(right, fType) != syntax.None {
-		x.reportError(x.span(n))
+		x.ReportError(x.Span(n))
 	}
 }
 
@@ -117,7 +91,7 @@ func (x *extractor) checkArgumentOrder(args []facts.ExprID, n syntax.Node) {
 		case kind == facts.Keyword, kind == facts.SpreadKeywords:
 			named = true
 		case named && kind != facts.Spread:
-			x.reportError(x.span(n))
+			x.ReportError(x.Span(n))
 			return
 		}
 	}
@@ -125,8 +99,8 @@ func (x *extractor) checkArgumentOrder(args []facts.ExprID, n syntax.Node) {
 
 // checkMultiline reports a line that ends inside a string with single quotes.
 func (x *extractor) checkMultiline(n syntax.Node, content []byte) {
-	opening := bytes.TrimLeft(x.tree.Text(x.tree.ChildOfKind(n, kStringStart)), "bfrtuBFRTU")
+	opening := bytes.TrimLeft(x.Tree.Text(x.Tree.ChildOfKind(n, kStringStart)), "bfrtuBFRTU")
 	if len(opening) == 1 && bytes.Count(content, []byte("\n")) > bytes.Count(content, []byte("\\\n")) {
-		x.reportError(x.span(n))
+		x.ReportError(x.Span(n))
 	}
 }

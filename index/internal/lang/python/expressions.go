@@ -4,19 +4,20 @@ import (
 	"bytes"
 
 	"github.com/faultline/faultline/index/internal/lang/flow"
+	"github.com/faultline/faultline/index/internal/lang/walk"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/syntax"
 )
 
 // expr walks an expression, and returns none only for None.
 func (x *extractor) expr(n syntax.Node) facts.ExprID {
-	t := x.tree
+	t := x.Tree
 	switch t.Kind(n) {
 	case syntax.Dropped, kBlock:
 		return 0
 	case kIdentifier:
 		x.checkIdentifier(n)
-		return x.use(t.Start(n), x.name(n))
+		return x.Use(t.Start(n), x.name(n))
 	case kAttribute, kMemberType:
 		return x.member(x.receiver(t.NamedChild(n, 0)), t.NamedChild(n, 1))
 	case kCall:
@@ -26,13 +27,13 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 	case kString, kConcatenated:
 		return x.string(n)
 	case kNumber:
-		return x.leaf(facts.Number, n, x.Intern(t.Text(n)))
+		return x.Leaf(facts.Number, n, x.Intern(t.Text(n)))
 	case kBoolean:
-		return x.leaf(facts.Boolean, n, x.Intern(t.Text(n)))
+		return x.Leaf(facts.Boolean, n, x.Intern(t.Text(n)))
 	case kNone:
-		return x.leaf(facts.Nothing, n, 0)
+		return x.Leaf(facts.Nothing, n, 0)
 	case kEllipsis:
-		return x.leaf(facts.Ellipsis, n, 0)
+		return x.Leaf(facts.Ellipsis, n, 0)
 	case kWrapper, kListSplat:
 		// Outside a list, the grammar binds the star of "*a.b()" to a alone.
 		if inner := x.expr(t.NamedChild(n, 0)); inner != 0 {
@@ -48,7 +49,7 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 		return x.display(facts.Dict, n)
 	case kPair:
 		key := x.expr(t.NamedChild(n, 0))
-		return x.binary(facts.Pair, n, key, x.expr(t.NamedChild(n, 1)))
+		return x.Binary(facts.Pair, n, key, x.expr(t.NamedChild(n, 1)))
 	case kListComprehension:
 		return x.comprehension(facts.ListOf, n)
 	case kSetComprehension:
@@ -66,7 +67,7 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 	case kConditional:
 		return x.conditional(n)
 	case kAwait:
-		return x.unary(facts.Await, n, x.expr(t.NamedChild(n, 0)))
+		return x.Unary(facts.Await, n, x.expr(t.NamedChild(n, 0)))
 	case kLambda:
 		return x.lambda(n)
 	case kAssignment:
@@ -75,67 +76,32 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 		return x.augmented(n)
 	case kNamedExpression:
 		value := x.expr(t.NamedChild(n, 1))
-		x.define(x.scopes.Hoisted(x.name(n+1)), n+1, facts.Def{Value: value})
+		x.define(x.Scopes.Hoisted(x.name(n+1)), n+1, facts.Def{Value: value})
 		return value
 	case kYield:
 		x.yield(n)
 	default:
 		x.operandsOf(n)
 	}
-	return x.leaf(facts.Opaque, n, 0)
+	return x.Leaf(facts.Opaque, n, 0)
 }
 
 func (x *extractor) operandsOf(n syntax.Node) {
-	for c := range x.tree.NamedChildren(n) {
+	for c := range x.Tree.NamedChildren(n) {
 		x.expr(c)
 	}
-}
-
-func (x *extractor) leaf(kind facts.ExprKind, n syntax.Node, name facts.NameID) facts.ExprID {
-	return x.AddExpr(facts.Expr{Kind: kind, Pos: x.tree.Start(n), A: int32(name)})
-}
-
-func (x *extractor) unary(kind facts.ExprKind, n syntax.Node, operand facts.ExprID) facts.ExprID {
-	return x.binary(kind, n, 0, operand)
-}
-
-func (x *extractor) binary(kind facts.ExprKind, n syntax.Node, a, b facts.ExprID) facts.ExprID {
-	return x.AddExpr(facts.Expr{Kind: kind, Pos: x.tree.Start(n), A: int32(a), B: int32(b)})
-}
-
-func (x *extractor) listed(kind facts.ExprKind, n syntax.Node, parts ...facts.ExprID) facts.ExprID {
-	return x.AddExpr(facts.Expr{Kind: kind, Pos: x.tree.Start(n), A: int32(facts.AddList(&x.Builder, parts))})
-}
-
-func (x *extractor) push(id facts.ExprID) { x.operands = append(x.operands, id) }
-
-// popList makes a list of the operands that were pushed since mark.
-func (x *extractor) popList(mark int) facts.ListID {
-	list := facts.AddList(&x.Builder, x.operands[mark:])
-	x.operands = x.operands[:mark]
-	return list
-}
-
-func (x *extractor) popExpr(kind facts.ExprKind, pos uint32, mark int) facts.ExprID {
-	return x.AddExpr(facts.Expr{Kind: kind, Pos: pos, A: int32(x.popList(mark))})
-}
-
-func (x *extractor) use(pos uint32, name facts.NameID) facts.ExprID {
-	id := x.AddExpr(facts.Expr{Kind: facts.Name, Pos: pos, A: int32(name)})
-	x.scopes.Use(id)
-	return id
 }
 
 func (x *extractor) member(object facts.ExprID, name syntax.Node) facts.ExprID {
 	if name == syntax.None {
 		return object
 	}
-	return x.AddExpr(facts.Expr{Kind: facts.Member, Pos: x.tree.Start(name), A: int32(x.name(name)), B: int32(object)})
+	return x.AddExpr(facts.Expr{Kind: facts.Member, Pos: x.Tree.Start(name), A: int32(x.name(name)), B: int32(object)})
 }
 
 // dotted walks a dotted name in a pattern.
 func (x *extractor) dotted(n syntax.Node) (id facts.ExprID) {
-	for part := range x.tree.NamedChildren(n) {
+	for part := range x.Tree.NamedChildren(n) {
 		if id == 0 {
 			id = x.expr(part)
 		} else {
@@ -147,63 +113,62 @@ func (x *extractor) dotted(n syntax.Node) (id facts.ExprID) {
 
 func (x *extractor) operator(n syntax.Node, left, right facts.ExprID) facts.ExprID {
 	switch {
-	case x.tree.ChildOfKind(n, tPlus) != syntax.None:
-		return x.binary(facts.Add, n, left, right)
-	case x.Exprs[left].Kind == facts.String && x.tree.ChildOfKind(n, tPercent) != syntax.None:
+	case x.Tree.ChildOfKind(n, tPlus) != syntax.None:
+		return x.Binary(facts.Add, n, left, right)
+	case x.Exprs[left].Kind == facts.String && x.Tree.ChildOfKind(n, tPercent) != syntax.None:
 		return x.percentFormat(n, left, right)
-	case x.tree.ChildOfKind(n, tPipe) != syntax.None:
-		return x.binary(facts.Union, n, left, right)
+	case x.Tree.ChildOfKind(n, tPipe) != syntax.None:
+		return x.Binary(facts.Union, n, left, right)
 	}
-	return x.leaf(facts.Opaque, n, 0)
+	return x.Leaf(facts.Opaque, n, 0)
 }
 
 func (x *extractor) call(n syntax.Node) facts.ExprID {
-	t, mark := x.tree, len(x.operands)
+	t, mark := x.Tree, len(x.Operands)
 	defer func(inType bool) { x.inType = inType }(x.inType)
 	x.inType = false
 	callee, args := x.expr(n+1), t.NamedChild(n, 1)
 	if t.Kind(args) == kArguments {
 		function := x.Name(x.NameOf(callee))
 		for c := range t.NamedChildren(args) {
-			x.inType = function == "cast" && len(x.operands) == mark || function == "TypeVar" && len(x.operands) > mark
-			x.push(x.argument(c))
+			x.inType = function == "cast" && len(x.Operands) == mark || function == "TypeVar" && len(x.Operands) > mark
+			x.Push(x.argument(c))
 		}
 		if function == "setattr" {
-			x.noteSetAttribute(x.operands[mark:])
+			x.noteSetAttribute(x.Operands[mark:])
 		}
-		x.checkArgumentOrder(x.operands[mark:], args)
+		x.checkArgumentOrder(x.Operands[mark:], args)
 	} else {
-		x.push(x.expr(args))
+		x.Push(x.expr(args))
 	}
-	x.Exprs[callee].Flags |= facts.Called
-	return x.AddExpr(facts.Expr{Kind: facts.Call, Pos: x.Exprs[callee].Pos, A: int32(x.popList(mark)), B: int32(callee)})
+	return x.PopCall(callee, mark)
 }
 
 // argument walks an argument of a call, or an item of a display.
 func (x *extractor) argument(n syntax.Node) facts.ExprID {
-	t := x.tree
+	t := x.Tree
 	switch {
 	case t.Kind(n) == kKeywordArgument:
 		value := x.expr(t.NamedChild(n, 1))
 		return x.AddExpr(facts.Expr{Kind: facts.Keyword, Pos: t.Start(n), A: int32(x.name(n + 1)), B: int32(value)})
 	case t.Kind(n) == kDictSplat:
-		return x.unary(facts.SpreadKeywords, n, x.expr(t.NamedChild(n, 0)))
+		return x.Unary(facts.SpreadKeywords, n, x.expr(t.NamedChild(n, 0)))
 	case bytes.HasPrefix(t.Text(n), []byte{'*'}):
-		return x.unary(facts.Spread, n, x.expr(n))
+		return x.Unary(facts.Spread, n, x.expr(n))
 	}
 	return x.expr(n)
 }
 
 func (x *extractor) display(kind facts.ExprKind, n syntax.Node) facts.ExprID {
-	mark := len(x.operands)
-	for c := range x.tree.NamedChildren(n) {
-		x.push(x.argument(c))
+	mark := len(x.Operands)
+	for c := range x.Tree.NamedChildren(n) {
+		x.Push(x.argument(c))
 	}
-	return x.popExpr(kind, x.tree.Start(n), mark)
+	return x.PopExpr(kind, x.Tree.Start(n), mark)
 }
 
 func (x *extractor) subscript(n syntax.Node) facts.ExprID {
-	t, mark := x.tree, len(x.operands)
+	t, mark := x.Tree, len(x.Operands)
 	object, indexes := x.expr(n+1), n
 	if t.Kind(n) == kGenericType {
 		indexes = t.NamedChild(n, 1)
@@ -213,18 +178,18 @@ func (x *extractor) subscript(n syntax.Node) facts.ExprID {
 		if c == n+1 {
 			continue
 		}
-		x.inType = quotesTypes(inType, form, len(x.operands)-mark)
+		x.inType = quotesTypes(inType, form, len(x.Operands)-mark)
 		sliced = sliced || t.Kind(c) == kSlice
 		if text := t.Text(c); len(text) == 2 && text[0] == '-' && '0' <= text[1] && text[1] <= '9' {
-			x.push(x.leaf(facts.Number, c, x.Intern(text)))
+			x.Push(x.Leaf(facts.Number, c, x.Intern(text)))
 		} else {
-			x.push(x.expr(c))
+			x.Push(x.expr(c))
 		}
 	}
 	x.inType = inType
 	if sliced {
-		x.operands = x.operands[:mark]
-		return x.unary(facts.Slice, n, object)
+		x.Operands = x.Operands[:mark]
+		return x.Unary(facts.Slice, n, object)
 	}
 	return x.index(object, mark)
 }
@@ -233,25 +198,25 @@ func (x *extractor) subscript(n syntax.Node) facts.ExprID {
 func (x *extractor) index(object facts.ExprID, mark int) facts.ExprID {
 	pos := x.Exprs[object].Pos
 	var index facts.ExprID
-	if len(x.operands) == mark+1 {
-		index, x.operands = x.operands[mark], x.operands[:mark]
+	if len(x.Operands) == mark+1 {
+		index, x.Operands = x.Operands[mark], x.Operands[:mark]
 	} else {
-		index = x.popExpr(facts.Tuple, pos, mark)
+		index = x.PopExpr(facts.Tuple, pos, mark)
 	}
 	return x.AddExpr(facts.Expr{Kind: facts.Index, Pos: pos, A: int32(index), B: int32(object)})
 }
 
 func (x *extractor) comprehension(kind facts.ExprKind, n syntax.Node) facts.ExprID {
-	t := x.tree
+	t := x.Tree
 	var item facts.ExprID
 	// The first iterable alone belongs to the enclosing scope.
 	firstClause := t.ChildOfKind(n, kForClause)
 	if firstClause == syntax.None {
-		return x.leaf(facts.Opaque, n, 0)
+		return x.Leaf(facts.Opaque, n, 0)
 	}
 	firstElement := x.element(firstClause)
-	x.scopes.Push(flow.InlineScope, x.owner)
-	var proven []narrowing
+	x.Scopes.Push(flow.InlineScope, x.Owner)
+	var proven []walk.Narrowing
 	for c := range t.NamedChildren(n) {
 		switch t.Kind(c) {
 		case kForClause:
@@ -261,36 +226,36 @@ func (x *extractor) comprehension(kind facts.ExprKind, n syntax.Node) facts.Expr
 				x.store(t.Child(c, fLeft), x.element(c))
 			}
 		case kIfClause:
-			x.assuming(proven, func() {
+			x.Assuming(proven, func() {
 				_, holds := x.condition(t.NamedChild(c, 0))
-				proven = append(proven, holds.ifTrue...)
+				proven = append(proven, holds.IfTrue...)
 			})
 		}
 	}
-	x.assuming(proven, func() { item = x.expr(t.Child(n, fBody)) })
-	x.scopes.Pop()
-	return x.unary(kind, n, item)
+	x.Assuming(proven, func() { item = x.expr(t.Child(n, fBody)) })
+	x.Scopes.Pop()
+	return x.Unary(kind, n, item)
 }
 
 func (x *extractor) lambda(n syntax.Node) facts.ExprID {
-	params := x.parameters(x.tree.Child(n, fParameters))
-	x.scopes.Push(flow.FunctionScope, x.owner)
+	params := x.parameters(x.Tree.Child(n, fParameters))
+	x.Scopes.Push(flow.FunctionScope, x.Owner)
 	for _, p := range params {
-		x.scopes.Define(x.scopes.Variable(p.Name), facts.Def{})
+		x.Scopes.Define(x.Scopes.Variable(p.Name), facts.Def{})
 	}
-	result := x.expr(x.tree.Child(n, fBody))
-	x.scopes.Pop()
-	return x.unary(facts.Lambda, n, result)
+	result := x.expr(x.Tree.Child(n, fBody))
+	x.Scopes.Pop()
+	return x.Unary(facts.Lambda, n, result)
 }
 
 func (x *extractor) yield(n syntax.Node) {
-	value := x.expr(x.tree.NamedChild(n, 0))
+	value := x.expr(x.Tree.NamedChild(n, 0))
 	if x.function == nil {
 		return
 	}
 	x.Decls[x.function.decl].Flags |= facts.Generator
-	if x.tree.ChildOfKind(n, tFrom) != syntax.None {
-		value = x.unary(facts.Element, n, value)
+	if x.Tree.ChildOfKind(n, tFrom) != syntax.None {
+		value = x.Unary(facts.Element, n, value)
 	}
 	if value != 0 {
 		x.function.yields = append(x.function.yields, value)

@@ -6,7 +6,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/faultline/faultline/index/internal/lang/flow"
+	"github.com/faultline/faultline/index/internal/lang/walk"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/fingerprint"
 	"github.com/faultline/faultline/internal/syntax"
@@ -14,21 +14,15 @@ import (
 
 // extractor walks one tree, in the order in which Python would run it.
 type extractor struct {
-	facts.Builder
-	tree   *syntax.Tree
-	scopes flow.Scopes
+	walk.Walker
 
-	parent   facts.StmtID // that governs the statements being walked
-	depth    uint64       // of parent, within owner
-	owner    facts.DeclID
+	depth    uint64    // of the statement being walked, within its owner
 	function *function // the innermost, if any
 	class    *class    // the innermost, if any
 	inType   bool      // strings are forward references
 
-	narrowsPaths  bool
 	wildcards     []facts.StmtID
 	publicUnknown bool
-	operands      []facts.ExprID // a stack of lists under construction
 }
 
 var extractors = sync.Pool{New: func() any { return new(extractor) }}
@@ -46,20 +40,19 @@ func extract(parser *syntax.Parser, text []byte) (*facts.File, error) {
 
 	x := extractors.Get().(*extractor)
 	defer extractors.Put(x)
-	*x = extractor{Builder: x.Builder, scopes: x.scopes, operands: x.operands[:0], tree: tree}
-	x.Reset()
-	x.scopes.Reset(&x.Builder)
-	x.reportParseErrors()
+	*x = extractor{Walker: walk.Begin(&x.Walker, tree)}
+	x.Start()
 	x.block(syntax.Root)
-	x.scopes.Finish()
+	x.Scopes.Finish()
+	x.Scopes.ExportModule()
 	x.finishExports()
-	x.tree = nil
+	x.Tree = nil
 	return x.Finish(text), nil
 }
 
 // name interns an identifier, in the normal form that Python gives it.
 func (x *extractor) name(n syntax.Node) facts.NameID {
-	text := x.tree.Text(n)
+	text := x.Tree.Text(n)
 	for _, c := range text {
 		if c >= 0x80 {
 			return x.Intern(norm.NFKC.Bytes(text))
@@ -68,27 +61,21 @@ func (x *extractor) name(n syntax.Node) facts.NameID {
 	return x.Intern(text)
 }
 
-func (x *extractor) is(n syntax.Node, text string) bool { return string(x.tree.Text(n)) == text }
-
-func (x *extractor) span(n syntax.Node) facts.Span {
-	return facts.Span{Start: x.tree.Start(n), End: x.tree.End(n)}
-}
-
 // unwrap looks through parentheses.
 func (x *extractor) unwrap(n syntax.Node) syntax.Node {
-	for x.tree.Kind(n) == kWrapper {
-		n = x.tree.NamedChild(n, 0)
+	for x.Tree.Kind(n) == kWrapper {
+		n = x.Tree.NamedChild(n, 0)
 	}
 	return n
 }
 
 // lastName returns the last identifier of a dotted name, or None.
 func (x *extractor) lastName(n syntax.Node) syntax.Node {
-	switch x.tree.Kind(n) {
+	switch x.Tree.Kind(n) {
 	case kIdentifier:
 		return n
 	case kAttribute:
-		return x.tree.NamedChild(n, 1)
+		return x.Tree.NamedChild(n, 1)
 	}
 	return syntax.None
 }
@@ -96,7 +83,7 @@ func (x *extractor) lastName(n syntax.Node) syntax.Node {
 // hash fingerprints the tokens of n, without the blocks that it governs and
 // without what a formatter may change: quotes, commas and parentheses.
 func (x *extractor) hash(n syntax.Node) uint64 {
-	t := x.tree
+	t := x.Tree
 	kind := t.Kind(n)
 	switch kind {
 	case syntax.Dropped, kBlock, kElif, kElse, kExcept, kFinally, kStringEnd, tOpen, tClose, tSeparator:
@@ -113,8 +100,8 @@ func (x *extractor) hash(n syntax.Node) uint64 {
 }
 
 func (x *extractor) hashChildren(n syntax.Node) uint64 {
-	sum := uint64(x.tree.Kind(n))
-	for c := range x.tree.Children(n) {
+	sum := uint64(x.Tree.Kind(n))
+	for c := range x.Tree.Children(n) {
 		if h := x.hash(c); h != 0 {
 			sum = fingerprint.Mix(sum, h)
 		}

@@ -12,7 +12,7 @@ import (
 )
 
 func (x *extractor) imports(n syntax.Node) {
-	t := x.tree
+	t := x.Tree
 	from := t.Child(n, fModule)
 	for c := range t.NamedChildren(n) {
 		name, alias := c, syntax.None
@@ -31,23 +31,23 @@ func (x *extractor) imports(n syntax.Node) {
 		if from != syntax.None {
 			imported = facts.Import{Module: x.moduleName(from), Member: x.name(name)}
 			if t.NamedChild(name, 1) != syntax.None {
-				x.reportError(x.span(name))
+				x.ReportError(x.Span(name))
 			}
 		}
 		if alias == syntax.None {
 			alias = name + 1
 		}
-		x.scopes.Define(x.scopes.Variable(x.name(alias)), facts.Def{Kind: facts.Imported, Value: x.addImport(name, imported)})
+		x.Scopes.Define(x.Scopes.Variable(x.name(alias)), facts.Def{Kind: facts.Imported, Value: x.addImport(name, imported)})
 	}
 }
 
 func (x *extractor) addImport(at syntax.Node, imported facts.Import) facts.ExprID {
 	x.Imports = append(x.Imports, imported)
-	return x.AddExpr(facts.Expr{Kind: facts.ImportOf, Pos: x.tree.Start(at), A: int32(len(x.Imports) - 1)})
+	return x.AddExpr(facts.Expr{Kind: facts.ImportOf, Pos: x.Tree.Start(at), A: int32(len(x.Imports) - 1)})
 }
 
 func (x *extractor) moduleName(n syntax.Node) facts.NameID {
-	text := x.tree.Text(n)
+	text := x.Tree.Text(n)
 	if bytes.ContainsAny(text, " \t\n\\") {
 		text = bytes.Join(bytes.FieldsFunc(text, func(r rune) bool { return r <= ' ' || r == '\\' }), nil)
 	}
@@ -56,8 +56,8 @@ func (x *extractor) moduleName(n syntax.Node) facts.NameID {
 
 // notePublic follows a statement that sets or extends __all__.
 func (x *extractor) notePublic(n syntax.Node) {
-	t := x.tree
-	if x.scopes.Kind() != flow.ModuleScope || !bytes.HasPrefix(t.Text(n), []byte("__all__")) {
+	t := x.Tree
+	if x.Scopes.Kind() != flow.ModuleScope || !bytes.HasPrefix(t.Text(n), []byte("__all__")) {
 		return
 	}
 	if t.Kind(n) == kCall {
@@ -69,7 +69,7 @@ func (x *extractor) notePublic(n syntax.Node) {
 
 func (x *extractor) addPublic(n syntax.Node) {
 	x.HasPublic = true
-	switch t := x.tree; t.Kind(n) {
+	switch t := x.Tree; t.Kind(n) {
 	case kString:
 		x.Public = append(x.Public, x.name(t.ChildOfKind(n, kStringContent)))
 	case kList, kTuple, kArguments, kWrapper, kBinary:
@@ -89,6 +89,9 @@ func (x *extractor) finishExports() {
 		if b := &x.Bindings[i]; b.Scope == facts.Module {
 			before, _ := slices.BinarySearch(x.wildcards, x.Defs[b.Def].Stmt)
 			b.Wildcards = int32(before)
+			if x.Decls[b.Decl].Kind == facts.Class {
+				x.Tags = append(x.Tags, facts.Tag{Name: b.Name, Decl: b.Decl})
+			}
 			if x.Name(b.Name) == "__getattr__" {
 				x.Decls[facts.Module].Flags |= facts.Dynamic
 			}

@@ -9,12 +9,23 @@ import (
 
 	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/link"
+	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/syntax"
 )
 
-// Language returns Python with the rules of some frameworks.
-func Language(frameworks ...link.Library) lang.Language {
-	return lang.Language{Name: "python", Classify: classify, Extract: extract, Rules: &link.Language{
+// Languages returns Python with the rules of some frameworks, and the files that mark its projects.
+func Languages(frameworks ...link.Library) []lang.Language {
+	// Only that they exist matters.
+	blank := func(*syntax.Parser, []byte) (*facts.File, error) { return facts.Blank(nil), nil }
+	return []lang.Language{
+		{Name: "python", Classify: classify, Extract: extract, Rules: rules(frameworks)},
+		{Name: "python-project", Classify: lang.Manifests(manifests...), Extract: blank},
+	}
+}
+
+func rules(frameworks []link.Library) *link.Language {
+	return &link.Language{
 		Module:    findModule,
 		Submodule: findSubmodule,
 		Folder:    packageFolder,
@@ -23,9 +34,10 @@ func Language(frameworks ...link.Library) lang.Language {
 		Private:   func(name string) bool { return strings.HasPrefix(name, "_") },
 		Universal: func(name string) bool { return universalMembers[name] },
 		Implied:   implied,
-		String:    str,
-		Number:    number,
-		Boolean:   boolean,
+		Unbound:   link.InModule, ExplicitReceiver: true,
+		String:  str,
+		Number:  number,
+		Boolean: boolean,
 		Protocol: link.Protocol{
 			Allocate: "__new__", Add: "__add__",
 			Construct: "__init__", Call: "__call__", Index: "__getitem__", Describe: "__get__", Fallback: "__getattr__", Super: "super",
@@ -36,7 +48,7 @@ func Language(frameworks ...link.Library) lang.Language {
 		},
 		// What a name suggests is the last resort.
 		Libraries: slices.Concat([]link.Library{standardLibrary}, frameworks, []link.Library{{Call: constructExternal}}),
-	}}
+	}
 }
 
 var standardLibrary = link.Library{
@@ -58,7 +70,7 @@ func classify(p string) (graph.SourceKind, bool) {
 	name := path.Base(p)
 	stem, isCode := strings.CutSuffix(name, ".py")
 	if !isCode {
-		return graph.Manifest, slices.Contains(manifests, name)
+		return 0, false
 	}
 	inTests := strings.Contains("/"+p, "/tests/") || strings.Contains("/"+p, "/test/")
 	if inTests || stem == "conftest" || stem == "tests" || strings.HasPrefix(stem, "test_") || strings.HasSuffix(stem, "_test") {

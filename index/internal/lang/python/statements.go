@@ -2,6 +2,7 @@ package python
 
 import (
 	"github.com/faultline/faultline/index/internal/lang/flow"
+	"github.com/faultline/faultline/index/internal/lang/walk"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/fingerprint"
 	"github.com/faultline/faultline/internal/syntax"
@@ -9,13 +10,13 @@ import (
 
 func (x *extractor) block(n syntax.Node) {
 	x.checkIndentation(n)
-	for c := range x.tree.NamedChildren(n) {
+	for c := range x.Tree.NamedChildren(n) {
 		x.statement(c)
 	}
 }
 
 func (x *extractor) statement(n syntax.Node) {
-	switch t := x.tree; t.Kind(n) {
+	switch t := x.Tree; t.Kind(n) {
 	case kFunction, kClass:
 		x.declaration(n, n)
 	case kDecorated:
@@ -37,46 +38,34 @@ func (x *extractor) statement(n syntax.Node) {
 	}
 }
 
-func (x *extractor) open(kind facts.StmtKind, span facts.Span) facts.StmtID {
-	id := facts.StmtID(len(x.Stmts))
-	x.Stmts = append(x.Stmts, facts.Stmt{
-		Kind: kind, Parent: x.parent, After: id + 1, Owner: x.owner, First: facts.ExprID(len(x.Exprs)), Span: span,
-	})
-	return id
-}
-
 // govern walks the statements under a header.
 func (x *extractor) govern(header facts.StmtID, walk func()) {
-	outer := x.parent
-	x.parent = header
 	x.depth++
-	walk()
+	x.Govern(header, walk)
 	x.depth--
-	x.parent = outer
-	x.Stmts[header].After = facts.StmtID(len(x.Stmts))
 }
 
 // compound opens the header of a statement or clause, and walks all of it.
 func (x *extractor) compound(kind facts.StmtKind, n syntax.Node, walk func()) {
-	header := x.open(kind, x.header(n))
-	x.addToBody(x.owner, x.hashChildren(n))
+	header := x.Open(kind, x.header(n))
+	x.addToBody(x.Owner, x.hashChildren(n))
 	x.govern(header, walk)
 }
 
 // header returns the span of a compound statement up to its colon.
 func (x *extractor) header(n syntax.Node) facts.Span {
-	span := x.span(n)
-	if colon := x.tree.ChildOfKind(n, tColon); colon != syntax.None {
-		span.End = x.tree.End(colon)
+	span := x.Span(n)
+	if colon := x.Tree.ChildOfKind(n, tColon); colon != syntax.None {
+		span.End = x.Tree.End(colon)
 		x.checkLineBreaks(n, colon+1)
 	}
 	return span
 }
 
 func (x *extractor) body(n syntax.Node) {
-	block := x.tree.ChildOfKind(n, kBlock)
-	if x.tree.NamedChild(block, 0) == syntax.None {
-		x.reportError(x.span(n))
+	block := x.Tree.ChildOfKind(n, kBlock)
+	if x.Tree.NamedChild(block, 0) == syntax.None {
+		x.ReportError(x.Span(n))
 	}
 	x.block(block)
 }
@@ -87,8 +76,8 @@ func (x *extractor) addToBody(owner facts.DeclID, hash uint64) {
 }
 
 func (x *extractor) simple(n syntax.Node) {
-	t := x.tree
-	stmt, first := x.open(facts.Simple, x.span(n)), t.NamedChild(n, 0)
+	t := x.Tree
+	stmt, first := x.Open(facts.Simple, x.Span(n)), t.NamedChild(n, 0)
 	x.checkLineBreaks(n, t.After(n))
 	switch t.Kind(n) {
 	case kPass:
@@ -108,38 +97,38 @@ func (x *extractor) simple(n syntax.Node) {
 		if value := x.expr(first); value != 0 && x.function != nil {
 			x.function.returns = append(x.function.returns, value)
 		}
-		x.scopes.Exit()
+		x.Scopes.Exit()
 	case kJump:
 		x.operandsOf(n)
-		x.scopes.Exit()
+		x.Scopes.Exit()
 	case kAssert:
 		_, holds := x.condition(first)
 		x.expr(t.NamedChild(n, 1))
-		x.assume(holds.ifTrue)
+		x.Assume(holds.IfTrue)
 	case kDelete:
 		x.store(first, 0)
 	case kGlobal, kNonlocal:
 		for c := range t.NamedChildren(n) {
-			x.scopes.Escape(x.name(c), t.Kind(n) == kGlobal)
+			x.Scopes.Escape(x.name(c), t.Kind(n) == kGlobal)
 		}
 	case kTypeAlias:
 		x.typeAlias(n)
 	default:
 		x.expr(n)
 	}
-	if owner := x.Stmts[stmt].Owner; owner == x.owner {
+	if owner := x.Stmts[stmt].Owner; owner == x.Owner {
 		x.addToBody(owner, x.hash(n))
 	}
 }
 
 func (x *extractor) isDocString(n syntax.Node) bool {
-	return x.tree.Kind(n) == kString && x.tree.ChildOfKind(n, kInterpolation) == syntax.None
+	return x.Tree.Kind(n) == kString && x.Tree.ChildOfKind(n, kInterpolation) == syntax.None
 }
 
 // clauses returns the later clauses of a compound statement.
 func (x *extractor) clauses(n syntax.Node) (clauses []syntax.Node) {
-	for c := range x.tree.NamedChildren(n) {
-		if kind := x.tree.Kind(c); kind == kElif || kind == kElse || kind == kExcept || kind == kFinally {
+	for c := range x.Tree.NamedChildren(n) {
+		if kind := x.Tree.Kind(c); kind == kElif || kind == kElse || kind == kExcept || kind == kFinally {
 			clauses = append(clauses, c)
 		}
 	}
@@ -153,27 +142,27 @@ func (x *extractor) plainClause(n syntax.Node) {
 // conditions walks an if, whose header is open, and the clauses after it.
 func (x *extractor) conditions(n syntax.Node, clauses []syntax.Node) {
 	var arms []flow.Arm
-	var failed []narrowing
+	var failed []walk.Narrowing
 	arm := func(clause syntax.Node) {
-		_, holds := x.condition(x.tree.NamedChild(clause, 0))
-		arms = append(arms, x.scopes.Branch(func() {
-			x.assume(failed)
-			x.assume(holds.ifTrue)
+		_, holds := x.condition(x.Tree.NamedChild(clause, 0))
+		arms = append(arms, x.Scopes.Branch(func() {
+			x.Assume(failed)
+			x.Assume(holds.IfTrue)
 			x.body(clause)
 		}))
-		failed = append(failed, holds.ifFalse...)
+		failed = append(failed, holds.IfFalse...)
 	}
 	arm(n)
 	otherwise := syntax.None
 	for _, clause := range clauses {
-		if x.tree.Kind(clause) == kElse {
+		if x.Tree.Kind(clause) == kElse {
 			otherwise = clause
 		} else {
 			x.compound(facts.Branch, clause, func() { arm(clause) })
 		}
 	}
-	x.scopes.Join(append(arms, x.scopes.Branch(func() {
-		x.assume(failed)
+	x.Scopes.Join(append(arms, x.Scopes.Branch(func() {
+		x.Assume(failed)
 		if otherwise != syntax.None {
 			x.plainClause(otherwise)
 		}
@@ -181,31 +170,31 @@ func (x *extractor) conditions(n syntax.Node, clauses []syntax.Node) {
 }
 
 func (x *extractor) loop(n syntax.Node) {
-	if x.tree.Kind(n) == kFor {
+	if x.Tree.Kind(n) == kFor {
 		item := x.element(n)
-		x.scopes.Loop(func() {
-			x.store(x.tree.Child(n, fLeft), item)
+		x.Scopes.Loop(func() {
+			x.store(x.Tree.Child(n, fLeft), item)
 			x.body(n)
 		})
 	} else {
-		x.scopes.Loop(func() {
-			_, holds := x.condition(x.tree.NamedChild(n, 0))
-			x.assume(holds.ifTrue)
+		x.Scopes.Loop(func() {
+			_, holds := x.condition(x.Tree.NamedChild(n, 0))
+			x.Assume(holds.IfTrue)
 			x.body(n)
 		})
 	}
 	for _, otherwise := range x.clauses(n) {
-		x.scopes.Join(x.scopes.Branch(func() { x.plainClause(otherwise) }), flow.Arm{})
+		x.Scopes.Join(x.Scopes.Branch(func() { x.plainClause(otherwise) }), flow.Arm{})
 	}
 }
 
 // element returns the item of a for statement or clause.
 func (x *extractor) element(n syntax.Node) facts.ExprID {
-	return x.awaitedIfAsync(n, x.unary(facts.Element, n, x.expr(x.tree.Child(n, fRight))))
+	return x.awaitedIfAsync(n, x.Unary(facts.Element, n, x.expr(x.Tree.Child(n, fRight))))
 }
 
 func (x *extractor) awaitedIfAsync(n syntax.Node, id facts.ExprID) facts.ExprID {
-	if x.tree.Kind(n+1) == tAsync {
+	if x.Tree.Kind(n+1) == tAsync {
 		x.Exprs[id].Flags |= facts.Awaited
 	}
 	return id
@@ -213,36 +202,36 @@ func (x *extractor) awaitedIfAsync(n syntax.Node, id facts.ExprID) facts.ExprID 
 
 func (x *extractor) try(n syntax.Node) {
 	since := facts.DefID(len(x.Defs))
-	attempt := x.scopes.Branch(func() { x.body(n) })
+	attempt := x.Scopes.Branch(func() { x.body(n) })
 	arms, finally := []flow.Arm{attempt}, syntax.None
 	for _, clause := range x.clauses(n) {
-		switch x.tree.Kind(clause) {
+		switch x.Tree.Kind(clause) {
 		case kExcept:
-			arms = append(arms, x.scopes.Branch(func() {
-				x.scopes.Interrupted(attempt, since)
+			arms = append(arms, x.Scopes.Branch(func() {
+				x.Scopes.Interrupted(attempt, since)
 				x.compound(facts.Branch, clause, func() { x.handler(clause) })
 			}))
 		case kElse:
-			arms[0] = x.scopes.Branch(func() {
-				x.scopes.Join(attempt)
+			arms[0] = x.Scopes.Branch(func() {
+				x.Scopes.Join(attempt)
 				x.plainClause(clause)
 			})
 		case kFinally:
 			finally = clause
 		}
 	}
-	x.scopes.Join(arms...)
+	x.Scopes.Join(arms...)
 	if finally != syntax.None {
 		x.plainClause(finally)
 	}
 }
 
 func (x *extractor) handler(n syntax.Node) {
-	t := x.tree
+	t := x.Tree
 	switch caught := t.NamedChild(n, 0); t.Kind(caught) {
 	case kAsPattern:
 		class := x.expr(t.NamedChild(caught, 0))
-		x.scopes.Define(x.scopes.Variable(x.name(x.unwrap(t.Child(caught, fAlias)))), facts.Def{Type: class})
+		x.Scopes.Define(x.Scopes.Variable(x.name(x.unwrap(t.Child(caught, fAlias)))), facts.Def{Type: class})
 	case kBlock:
 	default:
 		x.expr(caught)
@@ -251,40 +240,40 @@ func (x *extractor) handler(n syntax.Node) {
 }
 
 func (x *extractor) with(n syntax.Node) {
-	t := x.tree
+	t := x.Tree
 	for item := range t.NamedChildren(t.NamedChild(n, 0)) {
 		manager, target := x.unwrap(item), syntax.None
 		if t.Kind(manager) == kAsPattern {
 			manager, target = t.NamedChild(manager, 0), t.Child(manager, fAlias)
 		}
-		x.store(target, x.awaitedIfAsync(n, x.unary(facts.Entered, item, x.expr(manager))))
+		x.store(target, x.awaitedIfAsync(n, x.Unary(facts.Entered, item, x.expr(manager))))
 	}
 	x.body(n)
 }
 
 func (x *extractor) match(n syntax.Node) {
-	t := x.tree
+	t := x.Tree
 	subject := t.NamedChild(n, 0)
 	x.operandsOf(n)
 	arms := []flow.Arm{{}}
 	for clause := range t.NamedChildren(t.ChildOfKind(n, kBlock)) {
-		arms = append(arms, x.scopes.Branch(func() {
+		arms = append(arms, x.Scopes.Branch(func() {
 			x.compound(facts.Branch, clause, func() {
 				for part := range t.NamedChildren(clause) {
 					if class := x.pattern(part); class != 0 && t.Kind(subject) == kIdentifier {
-						x.scopes.Narrow(x.name(subject), class, 0)
+						x.Scopes.Narrow(x.name(subject), class, 0)
 					}
 				}
 				x.body(clause)
 			})
 		}))
 	}
-	x.scopes.Join(arms...)
+	x.Scopes.Join(arms...)
 }
 
 // pattern walks a part of a case's header, and returns the class that it matches.
 func (x *extractor) pattern(n syntax.Node) (class facts.ExprID) {
-	t := x.tree
+	t := x.Tree
 	switch t.Kind(n) {
 	case syntax.Dropped, kBlock:
 	case kIfClause, kString, kConcatenated:

@@ -1,0 +1,180 @@
+package golang
+
+import (
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/syntax"
+)
+
+// maxConstant is the length past which a string is prose, not a name or a path.
+const maxConstant = 200
+
+// expr walks an expression or a type, and returns none only for None.
+// Pointers are left out: they have the members of what they point to.
+func (x *extractor) expr(n syntax.Node) facts.ExprID {
+	t := x.Tree
+	switch t.Kind(n) {
+	case syntax.Dropped, kBlock:
+		return 0
+	case kIdentifier:
+		if x.Is(n, maskedNew) {
+			return x.Use(t.Start(n), x.Word("new"))
+		} else if !x.Is(n, "_") {
+			return x.Use(t.Start(n), x.name(n))
+		}
+	case kSelector:
+		if object, name := x.expr(t.NamedChild(n, 0)), t.NamedChild(n, 1); name != syntax.None {
+			return x.Named(facts.Member, name, x.name(name), object)
+		}
+	case kCall:
+		return x.call(n)
+	case kConversion:
+		callee, mark := x.expr(t.Child(n, fType)), len(x.Operands)
+		x.Push(x.expr(t.Child(n, fOperand)))
+		return x.endCall(callee, mark)
+	case kComposite:
+		return x.composite(t.Child(n, fBody), x.expr(t.Child(n, fType)), t.Kind(t.Child(n, fType)))
+	case kString:
+		if text := t.Text(n); len(text) >= 2 && len(text) <= maxConstant {
+			return x.AddExpr(facts.Expr{Kind: facts.String, Pos: t.Start(n) + 1, A: int32(x.Intern(text[1 : len(text)-1]))})
+		}
+		return x.Listed(facts.Template, n, x.Leaf(facts.Opaque, n, 0))
+	case kNumber:
+		return x.Leaf(facts.Number, n, x.name(n))
+	case kBoolean:
+		return x.Leaf(facts.Boolean, n, x.name(n))
+	case kNil:
+		return x.Leaf(facts.Nothing, n, 0)
+	case kWrapper:
+		if inner := x.expr(t.NamedChild(n, 0)); inner != 0 {
+			return inner
+		}
+	case kUnary:
+		if operand := x.expr(t.Child(n, fOperand)); x.has(n, tArrow) {
+			return x.Unary(facts.Element, n, operand)
+		} else if operand != 0 {
+			return operand
+		}
+	case kBinary:
+		return x.binary(n)
+	case kIndex:
+		object := x.expr(t.Child(n, fOperand))
+		return x.AddExpr(facts.Expr{Kind: facts.Index, Pos: x.Exprs[object].Pos, A: int32(x.expr(t.Child(n, fIndex))), B: int32(object)})
+	case kSlice:
+		return x.Unary(facts.Slice, n, append(x.exprs(n), 0)[0])
+	case kAssertion:
+		return x.Operate(formAs, n, x.expr(t.Child(n, fOperand)), x.expr(t.Child(n, fType)))
+	case kFuncLiteral:
+		return x.literal(n)
+	case kSpread:
+		return x.Unary(facts.Spread, n, x.expr(t.NamedChild(n, 0)))
+	default:
+		return x.typeExpr(n)
+	}
+	return x.Leaf(facts.Opaque, n, 0)
+}
+
+func (x *extractor) typeExpr(n syntax.Node) facts.ExprID {
+	switch t := x.Tree; t.Kind(n) {
+	case kGenericType:
+		return x.Instantiate(x.expr(t.Child(n, fType)), n, x.exprs(t.Child(n, fTypeArguments))...)
+	case kInstantiation:
+		all := append(x.exprs(n), 0)
+		return x.Instantiate(all[0], n, all[1:len(all)-1]...)
+	case kSliceType:
+		all := append([]facts.ExprID{0}, x.exprs(n)...)
+		return x.Compose(formSlice, n, all[len(all)-1])
+	case kMapType:
+		return x.Compose(formMap, n, x.exprs(n)...)
+	case kChannelType:
+		return x.Compose(formChannel, n, x.exprs(n)...)
+	case kFunctionType:
+		return x.functionType(n)
+	case kStruct, kInterface:
+		return x.namelessType(n)
+	case kTypeUnion:
+		if all := x.exprs(n); len(all) == 1 {
+			return all[0]
+		}
+	default:
+		x.exprs(n)
+	}
+	return x.Leaf(facts.Opaque, n, 0)
+}
+
+func (x *extractor) binary(n syntax.Node) facts.ExprID {
+	t := x.Tree
+	left, right := x.expr(t.Child(n, fLeft)), x.expr(t.Child(n, fRight))
+	switch operator := t.Text(t.After(t.Child(n, fLeft))); string(operator) {
+	case "==", "!=", "<", "<=", ">", ">=", "&&", "||":
+		return x.Leaf(facts.Boolean, n, 0)
+	case "+":
+		if x.Exprs[left].Kind == facts.String || x.Exprs[right].Kind == facts.String {
+			return x.Binary(facts.Add, n, left, right)
+		}
+	}
+	// Both sides have the type of the result, unless one is an untyped constant.
+	if x.Exprs[left].Kind == facts.Number {
+		left = right
+	}
+	return x.Listed(facts.Either, n, left)
+}
+
+func (x *extractor) call(n syntax.Node) facts.ExprID {
+	t := x.Tree
+	callee := x.expr(t.Child(n, fCallee))
+	if args := t.Child(n, fTypeArguments); args != syntax.None {
+		callee = x.Instantiate(callee, args, x.exprs(args)...)
+	}
+	mark := len(x.Operands)
+	for c := range t.NamedChildren(t.Child(n, fArguments)) {
+		var arg facts.ExprID
+		if t.Kind(c) == kFuncLiteral && len(x.Operands) > mark {
+			arg = x.handler(callee, x.Operands[mark], c)
+		}
+		if arg == 0 {
+			arg = x.expr(c)
+		}
+		x.Push(arg)
+	}
+	return x.endCall(callee, mark)
+}
+
+// endCall wants one result, until the statement around it says otherwise.
+func (x *extractor) endCall(callee facts.ExprID, mark int) facts.ExprID {
+	if len(x.Operands) == mark+1 {
+		x.Exprs[x.Operands[mark]].Wants = 0 // a lone call may give all the arguments
+	}
+	id := x.PopCall(callee, mark)
+	x.Exprs[id].Wants = 1
+	return id
+}
+
+// composite walks the body of a literal of a type, which is written as a kind of node or left out.
+func (x *extractor) composite(body syntax.Node, of facts.ExprID, written syntax.Kind) facts.ExprID {
+	t, mark := x.Tree, len(x.Operands)
+	if body == syntax.None {
+		return of
+	}
+	value := func(n syntax.Node, form string) facts.ExprID {
+		if n = x.unwrap(n); t.Kind(n) == kLiteralValue {
+			return x.composite(n, x.Operate(form, n, of), syntax.Dropped)
+		}
+		return x.expr(n)
+	}
+	for c := range t.NamedChildren(body) {
+		switch key := x.unwrap(t.NamedChild(c, 0)); {
+		case t.Kind(c) != kKeyed:
+			x.Push(value(c, formElement))
+		case t.Kind(key) == kIdentifier && written != kMapType && written != kSliceType:
+			x.Push(x.Named(facts.Keyword, key, x.name(key), value(t.NamedChild(c, 1), formElement)))
+		default:
+			x.Push(x.Binary(facts.Pair, c, value(key, formKey), value(t.NamedChild(c, 1), formElement)))
+		}
+	}
+	id := x.PopCall(of, mark)
+	x.Exprs[id].Flags |= facts.Fields
+	if written == syntax.Dropped {
+		x.Exprs[id].Pos = t.Start(body)
+	}
+	return id
+}

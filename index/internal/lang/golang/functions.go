@@ -1,0 +1,199 @@
+package golang
+
+import (
+	"regexp"
+
+	"github.com/faultline/faultline/index/internal/lang/flow"
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/syntax"
+)
+
+// function is what the statements of a body need to know of it.
+type function struct {
+	results int
+	returns []facts.ExprID
+}
+
+var testName = regexp.MustCompile(`^(Test|Benchmark|Fuzz|Example)($|[^a-z])`)
+
+func (x *extractor) functionDecl(n syntax.Node) {
+	t := x.Tree
+	name := t.Child(n, fName)
+	if name == syntax.None {
+		return
+	}
+	d := facts.Decl{Kind: facts.Function, Name: x.name(name), Pos: t.Start(name), Span: x.Span(n)}
+	receiver := x.unwrap(t.Child(t.NamedChild(t.Child(n, fReceiver), 0), fType))
+	if t.Kind(receiver) == kGenericType {
+		receiver = t.Child(receiver, fType)
+	}
+	switch text := x.Name(d.Name); {
+	case receiver != syntax.None:
+		d.Kind, d.Receiver = facts.Method, x.name(receiver)
+	case text == "init", text == "main":
+		d.Flags = facts.Entry
+	case testName.MatchString(text):
+		d.Flags = facts.Test
+	}
+	id := x.declareFunction(d, n)
+	if d.Kind == facts.Method {
+		x.Bind(facts.Module, x.Word(x.Name(d.Receiver)+"."+x.Name(d.Name)), x.DeclaredDef(id))
+	} else if !x.Is(name, "init") {
+		x.publish(d.Name, facts.Def{Kind: facts.Declared, Decl: id})
+	}
+}
+
+// declareFunction walks a function, a method, a method of an interface or a literal.
+func (x *extractor) declareFunction(d facts.Decl, n syntax.Node) facts.DeclID {
+	t := x.Tree
+	body := t.Child(n, fBody)
+	x.Apart[n] = true
+	return x.Declare(d, facts.Span{Start: d.Span.Start, End: x.upTo(n, body).End}, func(id facts.DeclID) {
+		defer x.enter()()
+		x.receiver(t.NamedChild(t.Child(n, fReceiver), 0))
+		typeParams := x.typeParameters(t.Child(n, fTypeParameters))
+		var params []facts.Param
+		x.eachParameter(t.Child(n, fParameters), func(name syntax.Node, p facts.Param) {
+			def := facts.Def{Kind: facts.Parameter, Of: int32(len(params))}
+			if name == syntax.None {
+				p.Name, p.Def = x.Word("_"), x.AddDef(def)
+			} else {
+				v := x.Scopes.Declare(p.Name)
+				p.Def = x.Scopes.Define(v, def)
+			}
+			params = append(params, p)
+		})
+		result := x.results(t.Child(n, fResult), true)
+		declared := &x.Decls[id]
+		declared.FirstParam, declared.EndParam = int32(len(x.Params)), int32(len(x.Params)+len(params))
+		declared.TypeParams, declared.Type, declared.Results = typeParams, result, uint8(min(x.function.results+1, 255))
+		declared.TypeHash, declared.HeaderHash = x.hash(t.Child(n, fResult)), x.hash(t.Child(t.NamedChild(t.Child(n, fReceiver), 0), fType))
+		x.Params = append(x.Params, params...)
+		x.statements(body)
+		x.Decls[id].Returns, x.Decls[id].BodyHash = facts.AddList(&x.Builder, x.function.returns), x.hash(body)
+	})
+}
+
+func (x *extractor) enter() (leave func()) {
+	outer := x.function
+	x.function = new(function)
+	x.Scopes.Push(flow.FunctionScope, x.Owner)
+	return func() {
+		x.Scopes.Pop()
+		x.function = outer
+	}
+}
+
+// receiver defines it, after the type parameters that it names.
+func (x *extractor) receiver(n syntax.Node) {
+	t := x.Tree
+	if n == syntax.None {
+		return
+	}
+	for c := range t.NamedChildren(t.Child(x.unwrap(t.Child(n, fType)), fTypeArguments)) {
+		x.Scopes.Define(x.Scopes.Declare(x.name(c)), facts.Def{Kind: facts.TypeParam})
+	}
+	def := facts.Def{Type: x.expr(t.Child(n, fType))}
+	if name := t.Child(n, fName); name != syntax.None {
+		x.publish(x.name(name), def)
+	}
+}
+
+func (x *extractor) typeParameters(n syntax.Node) facts.ListID {
+	t, mark := x.Tree, len(x.Operands)
+	for c := range t.NamedChildren(n) {
+		for _, name := range x.withField(c, fName) {
+			x.Scopes.Declare(x.name(name))
+		}
+	}
+	for c := range t.NamedChildren(n) {
+		bound := x.expr(t.Child(c, fType))
+		for _, name := range x.withField(c, fName) {
+			x.Scopes.Define(x.Scopes.Declare(x.name(name)), facts.Def{Kind: facts.TypeParam, Type: bound})
+			x.Push(x.Use(t.Start(name), x.name(name)))
+		}
+	}
+	return x.PopList(mark)
+}
+
+// eachParameter walks all the types in a list, and only then visits its
+// parameters, as their names may hide those of types.
+func (x *extractor) eachParameter(list syntax.Node, visit func(name syntax.Node, p facts.Param)) {
+	t := x.Tree
+	var names []syntax.Node
+	var params []facts.Param
+	for c := range t.NamedChildren(list) {
+		p := facts.Param{Kind: facts.PositionalOnly, Type: x.expr(t.Child(c, fType)), TypeHash: x.hash(t.Child(c, fType))}
+		if t.Kind(c) == kVariadic {
+			p.Kind = facts.Rest
+		}
+		own := x.withField(c, fName)
+		if len(own) == 0 {
+			own = []syntax.Node{syntax.None}
+		}
+		for _, name := range own {
+			p.Name = x.name(name)
+			names, params = append(names, name), append(params, p)
+		}
+	}
+	for i, p := range params {
+		visit(names[i], p)
+	}
+}
+
+// results returns the type of a function's results. In a body it also defines them.
+func (x *extractor) results(n syntax.Node, inBody bool) facts.ExprID {
+	var types []facts.ExprID
+	if x.Tree.Kind(n) == kParameters {
+		x.eachParameter(n, func(name syntax.Node, p facts.Param) {
+			if types = append(types, p.Type); inBody && name != syntax.None {
+				x.publish(p.Name, facts.Def{Type: p.Type})
+			}
+		})
+	} else if n != syntax.None {
+		types = []facts.ExprID{x.expr(n)}
+	}
+	if inBody {
+		x.function.results = len(types)
+	}
+	switch len(types) {
+	case 0:
+		return 0
+	case 1:
+		return types[0]
+	}
+	return x.Compose(formResults, n, types...)
+}
+
+// literal walks a function that belongs to the code that it is written in.
+func (x *extractor) literal(n syntax.Node) facts.ExprID {
+	t := x.Tree
+	defer x.enter()()
+	x.eachParameter(t.Child(n, fParameters), func(name syntax.Node, p facts.Param) {
+		if p.Kind == facts.Rest {
+			p.Type = x.Compose(formSlice, n, p.Type)
+		}
+		if name != syntax.None {
+			x.publish(p.Name, facts.Def{Type: p.Type})
+		}
+	})
+	result, body := x.results(t.Child(n, fResult), true), t.Child(n, fBody)
+	if body != syntax.None {
+		x.Nest(facts.Span{Start: t.Start(body) + 1, End: t.End(body) - 1}, func() { x.statements(body) })
+	}
+	return x.Unary(facts.Lambda, n, x.Operate(formAs, n, 0, result))
+}
+
+// handler declares a literal that a call registers under a path, or returns none.
+func (x *extractor) handler(callee, first facts.ExprID, n syntax.Node) facts.ExprID {
+	label := x.Literal(first)
+	if x.Exprs[first].Kind != facts.String || !routeLabel.MatchString(label) {
+		return 0
+	}
+	d := facts.Decl{Kind: facts.Function, Flags: facts.Anonymous, Name: x.Word(x.Name(x.NameOf(callee)) + "(" + label + ")"), Pos: x.Tree.Start(n), Span: x.Span(n)}
+	var id facts.DeclID
+	x.Nest(d.Span, func() { id = x.declareFunction(d, n) })
+	return x.Mention(id)
+}
+
+var routeLabel = regexp.MustCompile(`^([A-Z]+ +)?/`)

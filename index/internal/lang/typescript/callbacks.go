@@ -1,0 +1,92 @@
+package typescript
+
+import (
+	"strings"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/syntax"
+)
+
+// callback walks a function that belongs to the code that it is written in.
+func (x *extractor) callback(n syntax.Node, g giver) facts.ExprID {
+	t := x.Tree
+	defer x.notExporting()()
+	defer x.enter(n, nil)()
+	if own := t.Child(n, fName); own != syntax.None {
+		x.local(own, facts.Def{})
+	}
+	x.typeParameters(t.Child(n, fTypeParameters))
+	x.eachParameter(n, func(position int, p parameter) {
+		def := facts.Def{Type: x.typeExpr(p.annotation)}
+		if x.expr(p.fallback); def.Type == 0 && !p.rest {
+			def.Value = x.given(g, p.whole, position)
+		}
+		x.unpackParameter(p.pattern, def)
+	})
+	annotation, body := x.typeExpr(t.Child(n, fResult)), t.Child(n, fBody)
+	var result facts.ExprID
+	if t.Kind(body) == kBlock {
+		x.Nest(x.inside(body), func() { x.statements(body) })
+		result = x.Listed(facts.Either, n, x.function.returns...)
+	} else {
+		result = x.kept(body)
+	}
+	if annotation != 0 {
+		result = x.Operate(formAs, n, result, annotation)
+	}
+	if x.has(n, tAsync) {
+		result = x.Operate(formPromise, n, result)
+	}
+	return x.Unary(facts.Lambda, n, result)
+}
+
+// handler declares a callback that nothing else would stand for: one at the top
+// of a file, a test, or one that is registered under a path. It returns none for others.
+func (x *extractor) handler(call, n syntax.Node, position int) facts.ExprID {
+	t := x.Tree
+	callee, label := t.Child(call, fCallee), ""
+	if first := t.NamedChild(t.Child(call, fArguments), 0); t.Kind(first) == kString || t.Kind(first) == kTemplate {
+		label = strings.Join(strings.Fields(string(t.Text(first)[1:max(len(t.Text(first))-1, 1)])), " ")
+	}
+	verb, root := x.calleeWords(callee)
+	atTop := x.function == nil && x.Owner == facts.Module || x.function != nil && x.function.suite && label != "" && testWords[root]
+	if verb == "" || !atTop && !strings.HasPrefix(label, "/") {
+		return 0
+	}
+	d := facts.Decl{Kind: facts.Function, Flags: facts.Anonymous | facts.Retyped, Pos: t.Start(n), Span: x.Span(n)}
+	if testWords[root] {
+		verb = root
+	}
+	if root == "it" || root == "test" {
+		d.Flags |= facts.Test
+	}
+	if len(label) > 2*longestName {
+		label = strings.ToValidUTF8(label[:2*longestName], "")
+	}
+	d.Name = x.Word(verb + "(" + label + ")")
+	var id facts.DeclID
+	x.Nest(d.Span, func() { id = x.declareFunction(d, n, signature{argument: position + 1}) })
+	return x.Mention(id)
+}
+
+// calleeWords returns the last and first names in a callee such as it.each(rows).
+func (x *extractor) calleeWords(n syntax.Node) (last, first string) {
+	for t := x.Tree; ; {
+		switch n = x.unwrap(n); t.Kind(n) {
+		case kIdentifier:
+			if first = string(t.Text(n)); last == "" {
+				last = first
+			}
+			return last, first
+		case kMember:
+			if last == "" {
+				last = string(t.Text(t.Child(n, fProperty)))
+			}
+			n = t.Child(n, fObject)
+		case kCall:
+			n = t.Child(n, fCallee)
+		default:
+			return last, ""
+		}
+	}
+}

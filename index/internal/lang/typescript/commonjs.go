@@ -1,0 +1,107 @@
+package typescript
+
+import (
+	"bytes"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/syntax"
+)
+
+func (x *extractor) isRequire(n syntax.Node) bool {
+	t := x.Tree
+	return t.Kind(n) == kCall && x.Is(t.Child(n, fCallee), "require") && t.Kind(t.NamedChild(t.Child(n, fArguments), 0)) == kString
+}
+
+// require walks a call of it that takes a member, or if that is none, all that the module exports.
+func (x *extractor) require(call syntax.Node, member facts.NameID, at syntax.Node) facts.ExprID {
+	t := x.Tree
+	source := t.NamedChild(t.Child(call, fArguments), 0)
+	if at == source {
+		x.PopCall(x.identifier(t.Child(call, fCallee)), len(x.Operands))
+	}
+	return x.addImport(at, facts.Import{Module: x.name(source), Member: member, Whole: member == 0})
+}
+
+// requires binds a name or a pattern to a call of require, as an import would.
+func (x *extractor) requires(pattern, call syntax.Node) {
+	t := x.Tree
+	whole := x.expr(call)
+	if t.Kind(pattern) == kIdentifier {
+		x.define(x.variable(pattern, false), facts.Def{Kind: facts.Imported, Value: whole})
+		return
+	}
+	for c := range t.NamedChildren(pattern) {
+		key, local := c, c
+		if t.Kind(c) == kPair {
+			key, local = t.Child(c, fKey), t.Child(c, fValue)
+		}
+		switch {
+		case t.Kind(local) == kIdentifier && x.isName(key):
+			x.define(x.variable(local, false), facts.Def{Kind: facts.Imported, Value: x.require(call, x.name(key), key)})
+		case t.Kind(c) == kPair:
+			x.destructure(local, facts.Def{Value: x.keyed(whole, key)}, x.local)
+		default:
+			x.eachName(c, func(name syntax.Node) { x.local(name, facts.Def{}) })
+		}
+	}
+}
+
+// ownExports stands for module.exports, as the module that imports itself.
+func (x *extractor) ownExports(n syntax.Node) facts.ExprID {
+	return x.addImport(n, facts.Import{Whole: true})
+}
+
+// commonExport walks an assignment if it is an export of CommonJS.
+func (x *extractor) commonExport(whole, n syntax.Node) bool {
+	t := x.Tree
+	target, value := t.Child(n, fLeft), x.unwrap(t.Child(n, fRight))
+	for t.Kind(value) == kAssignment && (x.Is(t.Child(value, fLeft), "exports") || x.Is(t.Child(value, fLeft), "module.exports")) {
+		if x.Is(target, "exports") {
+			target = t.Child(value, fLeft)
+		}
+		value = x.unwrap(t.Child(value, fRight))
+	}
+	object := t.Text(t.Child(target, fObject))
+	switch isMember := t.Kind(target) == kMember; {
+	case x.function != nil && isMember && (x.Is(target, "module.exports") || bytes.HasSuffix(object, []byte("exports"))):
+		x.Decls[facts.Module].Flags |= facts.Dynamic
+		return false
+	case !isMember || value == syntax.None:
+		return false
+	case x.Is(target, "module.exports") && t.Kind(value) != kObject:
+		x.exportValue(whole, syntax.None, x.Word(wholeExport), value)
+		return true
+	case x.Is(target, "module.exports"):
+		x.Govern(x.Open(facts.Simple, x.upTo(whole, value)), func() { x.exportMembers(value) })
+	case string(object) == "exports" || string(object) == "module.exports":
+		x.exportValue(whole, t.Child(target, fProperty), x.name(t.Child(target, fProperty)), value)
+	default:
+		return false
+	}
+	x.commonJS = true
+	return true
+}
+
+func (x *extractor) exportMembers(object syntax.Node) {
+	t := x.Tree
+	for c := range t.NamedChildren(object) {
+		key, value := t.Child(c, fKey), x.unwrap(t.Child(c, fValue))
+		switch t.Kind(c) {
+		case kIdentifier:
+			key, value = c, c
+		case kMethod:
+			key, value = t.Child(c, fName), c
+		}
+		if x.isName(key) && value != syntax.None {
+			x.exportValue(c, key, x.name(key), value)
+			continue
+		}
+		x.Open(facts.Simple, x.Span(c))
+		if spread := t.NamedChild(c, 0); t.Kind(c) == kSpread && x.isRequire(spread) {
+			x.Imports[x.Exprs[x.expr(spread)].A].Wildcard = true
+		} else {
+			x.operands(c)
+			x.Decls[facts.Module].Flags |= facts.Dynamic
+		}
+	}
+}

@@ -1,0 +1,140 @@
+package typescript
+
+import (
+	"bytes"
+	"sync"
+
+	"github.com/faultline/faultline/index/internal/lang/flow"
+	"github.com/faultline/faultline/index/internal/lang/walk"
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/syntax"
+)
+
+// extractor walks one tree, in order of evaluation.
+type extractor struct {
+	walk.Walker
+
+	function *function // the innermost, if any
+	this     receiver
+	// holder is the module or namespace that exports go to, and exporting is set
+	// while a declaration that it exports is walked.
+	holder    facts.DeclID
+	exporting bool
+	exports   []export
+	commonJS  bool
+
+	types  map[*flow.Variable]facts.DefID // the meanings of names that a value of the same name leaves alone
+	givens []facts.ExprID                 // parameters of callbacks whose call is not yet made
+}
+
+// receiver is what "this" stands for.
+type receiver struct {
+	class facts.DeclID // none if it is not known
+	flags facts.ExprFlags
+}
+
+// dialect is one kind of file.
+type dialect struct {
+	grammar func() *syntax.Grammar
+	flags   facts.Dialect
+}
+
+var extractors = sync.Pool{New: func() any { return new(extractor) }}
+
+func (d dialect) extract(parser *syntax.Parser, text []byte) (*facts.File, error) {
+	return d.extractWith(parser, text, text, nil)
+}
+
+// extractWith parses code, which has the same layout as text. Markup, if given,
+// runs last, in the scope of the module.
+func (d dialect) extractWith(parser *syntax.Parser, text, code []byte, markup func(*extractor)) (*facts.File, error) {
+	tree, err := parser.Parse(d.grammar(), code)
+	if err == nil && tree.Damaged(syntax.Root) {
+		if masked := maskMisparsed(tree); !bytes.Equal(masked, code) {
+			tree, err = parser.Parse(d.grammar(), masked)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+
+	x := extractors.Get().(*extractor)
+	defer extractors.Put(x)
+	*x = extractor{Walker: walk.Begin(&x.Walker, tree), types: map[*flow.Variable]facts.DefID{}}
+	x.Start()
+	x.Dialect = d.flags
+	x.statements(syntax.Root)
+	if markup != nil {
+		markup(x)
+	}
+	x.Scopes.Finish()
+	x.finishExports()
+	x.Decls[facts.Module].BodyHash = x.hash(syntax.Root)
+	x.Tree = nil
+	return x.Finish(text), nil
+}
+
+// name interns an identifier, or the text of a string that is used as one.
+func (x *extractor) name(n syntax.Node) facts.NameID {
+	if x.Tree.Kind(n) == kString {
+		n = x.Tree.NamedChild(n, 0)
+	}
+	return x.Intern(x.Tree.Text(n))
+}
+
+// namePos returns where the text of name begins.
+func (x *extractor) namePos(n syntax.Node) uint32 {
+	if x.Tree.Kind(n) == kString {
+		return x.Tree.Start(n) + 1
+	}
+	return x.Tree.Start(n)
+}
+
+func (x *extractor) unwrap(n syntax.Node) syntax.Node {
+	for x.Tree.Kind(n) == kWrapper {
+		n = x.Tree.NamedChild(n, 0)
+	}
+	return n
+}
+
+func (x *extractor) has(n syntax.Node, kind syntax.Kind) bool {
+	return x.Tree.ChildOfKind(n, kind) != syntax.None
+}
+
+func (x *extractor) hash(n syntax.Node) uint64 {
+	return x.Fingerprint(n, func(kind syntax.Kind) bool { return kind == tComma || kind == tPunctuation })
+}
+
+// upTo returns the span of n as far as the brace that opens its body.
+func (x *extractor) upTo(n, body syntax.Node) facts.Span {
+	span := x.Span(n)
+	if body != syntax.None {
+		if span.End = x.Tree.Start(body); x.Tree.Source()[span.End] == '{' {
+			span.End++
+		}
+	}
+	return span
+}
+
+// inside returns the span between the braces of a body.
+func (x *extractor) inside(body syntax.Node) facts.Span {
+	return facts.Span{Start: x.Tree.Start(body) + 1, End: max(x.Tree.Start(body)+1, x.Tree.End(body)-1)}
+}
+
+// define gives a variable a value, beside any type of the same name.
+func (x *extractor) define(v *flow.Variable, def facts.Def) facts.DefID {
+	id := x.Scopes.Define(v, def)
+	if asType := x.types[v]; asType != 0 {
+		x.Scopes.Add(v, asType)
+	}
+	x.noteExport(v, x.Defs[id].Name)
+	return id
+}
+
+// defineType gives a name a meaning that merges with any other that it has.
+func (x *extractor) defineType(name facts.NameID, def facts.DefID) {
+	v := x.Scopes.Declare(name)
+	x.types[v] = def
+	x.Scopes.Add(v, def)
+	x.noteExport(v, name)
+}

@@ -1,0 +1,61 @@
+package typescript
+
+import (
+	"bytes"
+	"regexp"
+
+	"github.com/faultline/faultline/internal/syntax"
+)
+
+// misparsed matches valid code that the grammar refuses. Its first group is
+// replaced by fill, then by spaces.
+var misparsed = []struct {
+	pattern *regexp.Regexp
+	fill    string
+}{
+	{regexp.MustCompile(`\bexport\s+(type)\s*\*`), ""},
+	// The variance of a type parameter.
+	{regexp.MustCompile(`[<,]\s*(in\s+out|in|out)\s+[A-Z]\w*\s*(?:[,>=]|extends\b)`), ""},
+	// A generic call signature after a member without a semicolon.
+	{regexp.MustCompile(`[\w>\])}'"](?:[ \t]*//[^\n]*)?\n(?:\s*(?://[^\n]*|/\*(?s:.*?)\*/)\n)*\s*?([ \t])<(?:\s*\n|(?:const )?[A-Z]\w*(?: extends |[,>] ?[(A-Z\n]| = ))`), ";"},
+	{regexp.MustCompile(`\b(accessor|using)\s+[#\w]+\s*[=:;]`), ""},
+	// The attributes of an export, and an import in a type.
+	{regexp.MustCompile(`\bexport\b[^;\n]*\bfrom\s*['"][^'"\n]*['"]\s*((?:with|assert)\s*\{[^}\n]*\})`), ""},
+	{regexp.MustCompile(`(?:[:<|&,=(]|typeof|extends)\s*(import\(\s*['"][^'"\n]*['"]\s*\))(?:\.[A-Z]|>)`), "_"},
+}
+
+// bareAmpersand matches one that is neither an operator nor an entity.
+var bareAmpersand = regexp.MustCompile(`&[^&=]`)
+
+// maskMisparsed rewrites a damaged tree's text to one of the same length that
+// the grammar may read rightly.
+func maskMisparsed(tree *syntax.Tree) []byte {
+	text := tree.Source()
+	masked := bytes.Clone(text)
+	for _, m := range misparsed {
+		for from := 0; from < len(text); {
+			at := m.pattern.FindSubmatchIndex(text[from:])
+			if at == nil {
+				break
+			}
+			group := masked[from+at[2] : from+at[3]]
+			copy(group, bytes.Repeat([]byte{' '}, len(group)))
+			copy(group, m.fill)
+			from += at[3]
+		}
+	}
+	// In markup and its attributes an ampersand is text. It is where the errors are that tells.
+	for n := syntax.Root; int(n) < tree.Len(); n++ {
+		if tree.Kind(n) != syntax.Error && (!tree.Damaged(n) || !tree.Leaf(n)) {
+			continue
+		}
+		start := bytes.LastIndexByte(text[:tree.Start(n)], '\n') + 1
+		rest, _, _ := bytes.Cut(text[tree.End(n):], []byte{'\n'})
+		for _, at := range bareAmpersand.FindAllIndex(text[start:min(int(tree.End(n))+len(rest)+1, len(text))], -1) {
+			if i := start + at[0]; i > 0 && text[i-1] != '&' {
+				masked[i] = '|'
+			}
+		}
+	}
+	return masked
+}

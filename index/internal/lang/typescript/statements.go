@@ -1,0 +1,235 @@
+package typescript
+
+import (
+	"github.com/faultline/faultline/index/internal/lang/flow"
+	"github.com/faultline/faultline/index/internal/lang/walk"
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/syntax"
+)
+
+// statements walks the children of n in the current scope.
+func (x *extractor) statements(n syntax.Node) {
+	for c := range x.Tree.NamedChildren(n) {
+		x.hoist(c)
+	}
+	for c := range x.Tree.NamedChildren(n) {
+		x.statement(c, c)
+	}
+}
+
+// hoist declares the names that a statement declares, for all of its block.
+func (x *extractor) hoist(n syntax.Node) {
+	switch t := x.Tree; t.Kind(n) {
+	case kFunction, kClass, kInterface, kEnum, kTypeAlias:
+		x.Scopes.Declare(x.name(t.Child(n, fName)))
+	case kLexical, kVar:
+		for declarator := range t.NamedChildren(n) {
+			x.eachName(t.Child(declarator, fName), func(name syntax.Node) { x.variable(name, t.Kind(n) == kVar) })
+		}
+	case kExport:
+		x.hoist(t.Child(n, fDeclaration))
+	case kAmbient:
+		x.hoist(t.NamedChild(n, 0))
+	}
+}
+
+func (x *extractor) variable(name syntax.Node, hoisted bool) *flow.Variable {
+	if hoisted {
+		return x.Scopes.DeclareHoisted(x.name(name))
+	}
+	return x.Scopes.Declare(x.name(name))
+}
+
+func (x *extractor) scoped(walk func()) {
+	x.Scopes.Push(flow.BlockScope, x.Owner)
+	walk()
+	x.Scopes.Pop()
+}
+
+// statement walks n. Whole includes an export that it is in.
+func (x *extractor) statement(whole, n syntax.Node) {
+	switch t := x.Tree; t.Kind(n) {
+	case syntax.Dropped:
+	case kImport:
+		x.imports(n)
+	case kExport:
+		x.export(n)
+	case kAmbient:
+		x.ambient(whole, n)
+	case kFunction:
+		x.functionStatement(whole, n)
+	case kClass:
+		id := x.class(whole, n, t.Child(n, fName))
+		x.defineType(x.Decls[id].Name, x.DeclaredDef(id))
+	case kInterface, kTypeAlias:
+		x.typeStatement(whole, n)
+	case kEnum:
+		x.enum(whole, n)
+	case kNamespace:
+		x.namespace(whole, n, t.Child(n, fName), t.Child(n, fBody))
+	case kLexical, kVar:
+		x.variables(whole, n)
+	case kBlock, syntax.Error:
+		x.scoped(func() { x.statements(n) })
+	case kWrapper, kLabeled: // else, or a label
+		x.statement(t.NamedChild(n, 0), t.NamedChild(n, 0))
+	case kIf:
+		x.conditional(n)
+	case kFor, kForIn, kWhile:
+		x.scoped(func() { x.loop(n) })
+	case kSwitch:
+		x.switchStatement(n)
+	case kTry:
+		x.try(n)
+	default:
+		x.simple(n)
+	}
+}
+
+func (x *extractor) simple(n syntax.Node) {
+	t := x.Tree
+	first := t.NamedChild(n, 0)
+	switch {
+	case t.Kind(first) == kNamespace:
+		x.statement(n, first)
+	case t.Kind(n) == kReturn:
+		x.returning(x.Span(n), first)
+	case t.Kind(n) == kImportAlias:
+		x.Open(facts.Simple, x.Span(n))
+		x.define(x.variable(first, false), facts.Def{Kind: facts.Alias, Value: x.expr(t.NamedChild(n, 1))})
+	case t.Kind(first) == kAssignment && x.commonExport(n, first):
+	default:
+		x.Open(facts.Simple, x.Span(n))
+		x.operands(n)
+		if t.Kind(n) == kJump {
+			x.Scopes.Exit()
+		}
+	}
+}
+
+func (x *extractor) returning(span facts.Span, value syntax.Node) {
+	x.Open(facts.Return, span)
+	if id := x.kept(value); id != 0 && x.function != nil {
+		x.function.returns = append(x.function.returns, id)
+	}
+	x.Scopes.Exit()
+}
+
+func (x *extractor) nested(n syntax.Node) { x.statement(n, n) }
+
+func (x *extractor) conditional(n syntax.Node) {
+	t := x.Tree
+	then, otherwise := t.Child(n, fConsequence), t.Child(n, fAlternative)
+	header := x.Open(facts.Branch, x.upTo(n, then))
+	_, holds := x.condition(t.Child(n, fCondition))
+	x.Govern(header, func() {
+		x.Scopes.Join(x.arm(holds.IfTrue, then), x.Scopes.Branch(func() {
+			x.Assume(holds.IfFalse)
+			if body := t.NamedChild(otherwise, 0); t.Kind(body) == kIf {
+				x.conditional(body)
+			} else if body != syntax.None {
+				x.clause(otherwise, body)
+			}
+		}))
+	})
+}
+
+func (x *extractor) arm(holds []walk.Narrowing, body syntax.Node) flow.Arm {
+	return x.Scopes.Branch(func() {
+		x.Assume(holds)
+		x.nested(body)
+	})
+}
+
+func (x *extractor) clause(n, body syntax.Node) {
+	x.Govern(x.Open(facts.Branch, x.upTo(n, body)), func() { x.nested(body) })
+}
+
+func (x *extractor) loop(n syntax.Node) {
+	t := x.Tree
+	body := t.Child(n, fBody)
+	header := x.Open(facts.Loop, x.upTo(n, body))
+	if t.Kind(n) == kForIn {
+		item := x.Unary(facts.Element, n, x.expr(t.Child(n, fRight)))
+		if !x.has(n, tOf) {
+			item = x.Leaf(facts.Template, n, 0)
+		} else if x.has(n, tAwait) {
+			item = x.Unary(facts.Await, n, item)
+		}
+		x.destructure(t.Child(n, fLeft), facts.Def{Value: item}, x.local)
+	}
+	for c := range t.NamedChildren(n) {
+		switch kind := t.Kind(c); {
+		case c >= body || t.Kind(n) == kForIn:
+		case kind == kLexical || kind == kVar:
+			for declarator := range t.NamedChildren(c) {
+				x.destructure(t.Child(declarator, fName), x.initial(declarator), x.local)
+			}
+		default:
+			x.expr(c)
+		}
+	}
+	x.Govern(header, func() {
+		x.Scopes.Loop(func() { x.nested(body) })
+		if test := t.Child(n, fCondition); test > body {
+			x.Open(facts.Simple, x.Span(test))
+			x.expr(test)
+		}
+	})
+}
+
+func (x *extractor) switchStatement(n syntax.Node) {
+	t := x.Tree
+	body := t.Child(n, fBody)
+	header := x.Open(facts.Branch, x.upTo(n, body))
+	x.expr(t.Child(n, fValue))
+	x.scoped(func() {
+		// A case can fall through or break anywhere, just as the body of a loop can.
+		x.Govern(header, func() {
+			x.Scopes.Loop(func() {
+				for clause := range t.NamedChildren(body) {
+					x.switchCase(clause)
+				}
+			})
+		})
+	})
+}
+
+func (x *extractor) switchCase(n syntax.Node) {
+	t := x.Tree
+	header := x.Open(facts.Branch, x.upTo(n, t.Child(n, fBody)))
+	x.expr(t.Child(n, fValue))
+	x.Govern(header, func() {
+		x.Scopes.Join(flow.Arm{}, x.Scopes.Branch(func() {
+			for c := range t.NamedChildren(n) {
+				if t.Field(c) == fBody {
+					x.hoist(c)
+					x.nested(c)
+				}
+			}
+		}))
+	})
+}
+
+func (x *extractor) try(n syntax.Node) {
+	t := x.Tree
+	body, handler, finalizer := t.Child(n, fBody), t.Child(n, fHandler), t.Child(n, fFinalizer)
+	x.Govern(x.Open(facts.Branch, x.upTo(n, body)), func() {
+		since := facts.DefID(len(x.Defs))
+		arms := []flow.Arm{x.arm(nil, body)}
+		if handler != syntax.None {
+			arms = append(arms, x.Scopes.Branch(func() {
+				x.Scopes.Interrupted(arms[0], since)
+				x.scoped(func() {
+					header := x.Open(facts.Branch, x.upTo(handler, t.Child(handler, fBody)))
+					x.destructure(t.Child(handler, fParameter), facts.Def{}, x.local)
+					x.Govern(header, func() { x.nested(t.Child(handler, fBody)) })
+				})
+			}))
+		}
+		x.Scopes.Join(arms...)
+		if finalizer != syntax.None {
+			x.clause(finalizer, t.Child(finalizer, fBody))
+		}
+	})
+}

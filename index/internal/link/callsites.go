@@ -1,0 +1,182 @@
+package link
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+func (l *FileLinker) linkCall(id facts.ExprID, x *facts.Expr) {
+	callee := l.Resolve(l.Source, x.Operand())
+	if callee.Value.Is(Missing) {
+		callee.Value = nil
+	}
+	if callee.Value.Is(Super) {
+		callee = l.Member(callee.Value, l.language.Protocol.Construct)
+		callee.Value = cmp.Or(callee.Value, &Value{Kind: Method})
+	}
+	if x.Flags&facts.Fields != 0 {
+		l.linkFields(id, callee.Value)
+	}
+	named, external, aliased := false, false, callee.Decl.Exists()
+	for v := range callee.Value.Alternatives {
+		if v.Kind == Type && v.Of.Is(Instance) && l.Source.Facts.Exprs[x.B].Kind == facts.Index {
+			v = &Value{Kind: Class, Symbol: v.Of.Symbol}
+		}
+		l.linkCallee(id, v)
+		external = external || v.Kind == External || v.Kind == Method || v.Kind == Foreign || v.Kind == Type
+		if (v.Kind == Function || v.Kind == Class) && !v.Has(Indirect) {
+			named, aliased = true, aliased && v.Symbol != callee.Decl
+		}
+		l.linkByRules(id, v)
+	}
+	switch {
+	case named && aliased:
+		l.Edge(callee.Decl, x.Operand(), graph.Reads, 0)
+	case aliased && callee.Decl.Index != facts.Module:
+		l.Edge(callee.Decl, id, graph.Calls, graph.Unchecked)
+	case !named && !external && l.Source.Facts.IsCall(id):
+		l.links.Unresolved = append(l.links.Unresolved, id)
+	}
+	if callee.Value == nil {
+		l.linkByRules(id, nil)
+	}
+	l.linked[id] = linkedExpr{Meaning{Value: l.call(l.Source, id, callee.Value)}, true}
+}
+
+func (l *FileLinker) linkByRules(id facts.ExprID, callee *Value) {
+	for _, library := range l.language.Libraries {
+		if library.LinkCall != nil {
+			library.LinkCall(l, Call{l.Evaluator, l.Source, id, callee})
+		}
+	}
+}
+
+func (l *FileLinker) linkCallee(id facts.ExprID, callee *Value) {
+	switch callee.Kind {
+	case Function:
+		flags := callFlags(callee)
+		if !l.hasPlainArguments(id) {
+			flags |= graph.Unchecked
+		}
+		if callee.Has(Indirect) {
+			flags |= graph.Implicit | graph.Loose
+		}
+		l.Edge(callee.Symbol, id, graph.Calls, flags)
+	case Class:
+		l.linkConstruction(id, callee)
+	case Instance:
+		if method, found := l.protocolMethod(callee, l.language.Protocol.Call); found {
+			l.Edge(method.Symbol, id, graph.Calls, callFlags(method)|graph.Implicit)
+		}
+	}
+}
+
+func (l *FileLinker) linkConstruction(id facts.ExprID, class *Value) {
+	initialiser := l.Initialiser(class)
+	allocator, allocates := Meaning{}, false
+	if name := l.language.Protocol.Allocate; name != "" {
+		allocator, allocates = l.classMember(class, name)
+	}
+	var flags graph.EdgeFlags
+	if class.Has(Indirect) {
+		flags = graph.Implicit
+	}
+	// A class with nothing behind it takes no arguments. That of a subclass may.
+	if !l.hasPlainArguments(id) || l.language.Embedding {
+		l.Edge(class.Symbol, id, graph.Calls, flags|graph.Unchecked)
+		return
+	}
+	if initialiser != nil || allocates || class.Has(Indirect) || slices.ContainsFunc(l.Lineage(class), func(base *Value) bool { return !base.Is(Class) }) {
+		flags |= graph.Unchecked
+	}
+	l.Edge(class.Symbol, id, graph.Calls, flags)
+	if allocator.Value.Is(Function) {
+		l.Edge(allocator.Value.Symbol, id, graph.Calls, callFlags(allocator.Value)|graph.Implicit|graph.Bound)
+	}
+	if initialiser != nil {
+		l.Edge(initialiser.Symbol, id, graph.Calls, callFlags(initialiser)|graph.Implicit)
+	}
+}
+
+// CallInPart links a call that gives a function, its first argument, some of its own.
+func (l *FileLinker) CallInPart(site facts.ExprID, function *Value) {
+	if function.Is(Function) && !function.Has(Indirect) {
+		l.Edge(function.Symbol, site, graph.Calls, callFlags(function)|graph.Implicit|graph.Partial)
+	}
+}
+
+// linkDecorators links those that are called without parentheses.
+func (l *FileLinker) linkDecorators(s graph.Symbol) {
+	f := l.Source.Facts
+	if !l.language.ExplicitReceiver {
+		return // what a decorator is given depends on the compiler's settings
+	}
+	for _, part := range f.List(s.Decl().Decorators) {
+		id := facts.ExprID(part)
+		if decorator := l.Eval(l.Source, id); decorator.Is(Function) && f.Exprs[id].Kind != facts.Call {
+			l.linkCallee(id, decorator)
+		}
+	}
+}
+
+func callFlags(function *Value) (flags graph.EdgeFlags) {
+	if function.Has(Bound) {
+		flags |= graph.Bound
+	}
+	if function.Has(Loose) {
+		flags |= graph.Loose
+	}
+	if function.Has(Unchecked) {
+		flags |= graph.Unchecked
+	}
+	if function.Has(Exact) {
+		flags |= graph.Exact
+	}
+	return flags
+}
+
+// linkProtocol links the methods that the language calls on an operand.
+func (l *FileLinker) linkProtocol(id facts.ExprID, x *facts.Expr, methods ...string) {
+	for v := range l.Eval(l.Source, x.Operand()).Alternatives {
+		for _, name := range methods {
+			if method, found := l.protocolMethod(v, name); found && v.Kind == Instance {
+				l.Edge(method.Symbol, id, graph.Calls, callFlags(method)|graph.Implicit|graph.Unchecked)
+			}
+		}
+	}
+}
+
+// hasPlainArguments reports whether each argument of a call is for one parameter.
+func (l *FileLinker) hasPlainArguments(id facts.ExprID) bool {
+	f := l.Source.Facts
+	x := &f.Exprs[id]
+	if x.Kind != facts.Call {
+		return true
+	}
+	args := f.Parts(x)
+	spreads := f.Dialect&facts.Variadic != 0 && len(args) == 1 && l.Eval(l.Source, facts.ExprID(args[0])).Is(Tuple)
+	return x.Flags&facts.Fields == 0 && !spreads
+}
+
+// linkFields links the keywords of a literal to its type's fields, and those of an
+// element of markup to the fields of what its component takes.
+func (l *FileLinker) linkFields(id facts.ExprID, callee *Value) {
+	record := l.AsType(callee)
+	if !l.language.Embedding {
+		record = l.Expected(callee, 0, nil)
+	}
+	for part := range record.Alternatives {
+		if !part.Is(Instance) {
+			continue
+		}
+		l.UseKeywords(Call{l.Evaluator, l.Source, id, callee}, part, graph.Writes, true)
+		for i, class := range l.Lineage(part) {
+			if class.Is(Class) && !part.Has(Loose) && (i == 0 || !l.language.Embedding) {
+				l.Edge(class.Symbol, id, graph.References, graph.Implicit|graph.Fills)
+			}
+		}
+	}
+}
