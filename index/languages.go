@@ -3,9 +3,11 @@ package index
 import (
 	"slices"
 
+	"github.com/faultline/faultline/index/internal/framework/express"
 	"github.com/faultline/faultline/index/internal/framework/fastapi"
 	"github.com/faultline/faultline/index/internal/framework/pydantic"
 	"github.com/faultline/faultline/index/internal/framework/sqlalchemy"
+	"github.com/faultline/faultline/index/internal/framework/typeorm"
 	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/lang/golang"
 	"github.com/faultline/faultline/index/internal/lang/python"
@@ -19,7 +21,7 @@ import (
 // languages are tried in order. A new one, or a new framework, is a line here.
 var languages = slices.Concat(
 	python.Languages(fastapi.Library, pydantic.Library, sqlalchemy.Library),
-	typescript.Languages(),
+	typescript.Languages(express.Library, typeorm.Library),
 	golang.Languages(),
 	[]lang.Language{template.Language},
 )

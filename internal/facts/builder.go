@@ -69,7 +69,7 @@ func (b *Builder) AddDecl(d Decl) DeclID {
 }
 
 // AddList appends a list of expressions or definitions.
-func AddList[ID ExprID | DefID](b *Builder, ids []ID) ListID {
+func AddList[ID ExprID | DefID | DeclID](b *Builder, ids []ID) ListID {
 	if len(ids) == 0 {
 		return 0
 	}

@@ -79,6 +79,7 @@ type Decl struct {
 	Decorators           ListID
 	Bases                ListID
 	TypeParams           ListID
+	Overloads            ListID // the signatures that its callers see
 	Returns, Yields      ListID
 
 	// Fingerprints of tokens, blind to comments and formatting. Header covers

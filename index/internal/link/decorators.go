@@ -20,6 +20,9 @@ func (e *Evaluator) function(function graph.Symbol) *Value {
 	for flags := d.Flags; flags != 0; flags &= flags - 1 {
 		traits |= declaredTraits[flags&-flags]
 	}
+	if d.Overloads != 0 {
+		traits |= Overloaded
+	}
 	if forwards(function) {
 		traits |= Forwards
 	}

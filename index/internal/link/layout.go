@@ -105,6 +105,9 @@ func (l Layout) Tagged(name string) (paths []string) {
 	return paths
 }
 
+// Classes returns the classes that have a tag.
+func (l Layout) Classes(tag string) []*Value { return l.e.Tagged(tag) }
+
 // speaks reports whether a file is code in the evaluator's language.
 func (e *Evaluator) speaks(source *graph.Source) bool {
 	return source.IsCode() && e.world.Languages[source.Language] == e.language

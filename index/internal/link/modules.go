@@ -105,19 +105,3 @@ func (e *Evaluator) exported(source *graph.Source, name string) (Meaning, bool) 
 	}
 	return e.bound(source, b), true
 }
-
-// ClassesNamed returns the classes of a name that modules declare, for
-// frameworks that keep a registry of them.
-func (e *Evaluator) ClassesNamed(name string) []*Value {
-	var classes []*Value
-	for _, class := range e.tagged(name) {
-		if e.world.Languages[class.Source.Language] != e.language {
-			continue
-		}
-		source := class.Source
-		if m, _ := e.exported(source, name); m.Value.Is(Class) {
-			classes = append(classes, m.Value)
-		}
-	}
-	return classes
-}

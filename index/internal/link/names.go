@@ -141,7 +141,10 @@ func (e *Evaluator) binding(scope graph.Symbol, name string) *facts.Binding {
 func (e *Evaluator) unbound(source *graph.Source, name string) Meaning {
 	switch e.language.Unbound {
 	case InBuiltins:
-		return Meaning{Value: cmp.Or(e.language.Builtin(name), missing)}
+		if builtin := e.language.Builtin(name); builtin != nil {
+			return Meaning{Value: builtin}
+		}
+		return moduleMeaning(e.language.Global(e, name))
 	case InPackage:
 		return e.inPackage(source, name)
 	}

@@ -149,8 +149,11 @@ func (e *Evaluator) bindingSum(source *graph.Source, b *facts.Binding) uint64 {
 
 func (e *Evaluator) paramsSum(function graph.Symbol) uint64 {
 	sum := e.params(function).sum() + uint64(function.Decl().Results)
+	for _, id := range function.Source.Facts.List(function.Decl().Overloads) {
+		sum = fingerprint.Mix(sum, uint64(function.Source.Keys[id]))
+	}
 	for _, p := range function.Params() {
-		sum = fingerprint.Mix(sum+uint64(p.Kind), fingerprint.String(function.Source.Facts.Name(p.Name)))
+		sum = fingerprint.Mix(sum+uint64(p.Kind)<<1+uint64(min(p.Default, 1)), fingerprint.String(function.Source.Facts.Name(p.Name)))
 	}
 	return sum
 }

@@ -19,6 +19,8 @@ type Language struct {
 	Standard func(qualified string) bool
 	// Builtin returns the value of a name that needs no import, or nil.
 	Builtin func(name string) *Value
+	// Global returns that of one that the workspace declares for all its files, or nil.
+	Global func(e *Evaluator, name string) *Value
 	// Private reports whether a wildcard import leaves a name out.
 	Private func(name string) bool
 	// Universal reports whether every object has a member.
@@ -129,6 +131,17 @@ func (c Call) Method() (receiver *Value, name string) {
 		return nil, f.Name(facts.NameID(callee.A))
 	}
 	return nil, ""
+}
+
+// Arity returns the number of parameters of the callback at a position that get their types from this call.
+func (c Call) Arity(argument int) (count int) {
+	f := c.Source.Facts
+	for _, x := range f.Exprs[min(f.Exprs[c.Site].B, int32(c.Site)):c.Site] {
+		if at, parameter := x.Position(); x.Kind == facts.Given && x.Operand() == c.Site && at == argument {
+			count = max(count, parameter+1)
+		}
+	}
+	return count
 }
 
 // TypeArg returns what the values of an explicit type argument are.

@@ -43,7 +43,7 @@ const (
 )
 
 // Traits qualify a value.
-type Traits uint16
+type Traits uint32
 
 // The traits of a value.
 const (
@@ -59,6 +59,7 @@ const (
 	Exact                          // an instance of this very class
 	Self                           // the receiver of the method that mentions it
 	Unchecked                      // a function whose parameters are not those that its callers see
+	Overloaded                     // a function that has several signatures
 	Decorates                      // in a lineage, a decorator and not a base
 	generic                        // it mentions Self or a type variable
 )
@@ -66,8 +67,8 @@ const (
 // Value is what an expression is known to be. Values are never modified.
 type Value struct {
 	Kind   Kind
-	Traits Traits
 	weight uint16 // the number of values within it
+	Traits Traits
 	Symbol graph.Symbol
 	Text   string
 	Of     *Value
@@ -79,7 +80,7 @@ type Value struct {
 // Past these bounds the parts of a value are dropped, which keeps recursive
 // types finite.
 const (
-	maxWeight       = 128
+	maxWeight       = 256
 	maxAlternatives = 8
 )
 
@@ -114,7 +115,10 @@ func New(v Value) *Value {
 	if v.Kind == TypeVar || v.Traits&Self != 0 {
 		v.Traits |= generic
 	}
-	v.weight = uint16(weight)
+	// A bound does not grow as its variable is passed around.
+	if v.weight = uint16(weight); v.Kind == TypeVar {
+		v.weight /= 8
+	}
 	return &v
 }
 
@@ -241,7 +245,7 @@ func (v *Value) sum() uint64 {
 	if v == nil {
 		return 0
 	}
-	sum := fingerprint.Mix(uint64(v.Kind)<<16|uint64(v.Traits), uint64(v.Symbol.Key()))
+	sum := fingerprint.Mix(uint64(v.Kind)<<32|uint64(v.Traits), uint64(v.Symbol.Key()))
 	if v.Symbol.Exists() {
 		sum += uint64(v.Symbol.Decl().Form)
 	}

@@ -61,3 +61,13 @@ func (e *Evaluator) tagged(name string) []graph.Symbol {
 	e.ask(tagQuestion(name))
 	return slices.SortedFunc(slices.Values(e.world.tags()[name]), graph.Symbol.Compare)
 }
+
+// Tagged returns the classes that have a tag, by path.
+func (e *Evaluator) Tagged(name string) (classes []*Value) {
+	for _, s := range e.tagged(name) {
+		if e.speaks(s.Source) {
+			classes = append(classes, &Value{Kind: Class, Symbol: s})
+		}
+	}
+	return classes
+}

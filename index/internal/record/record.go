@@ -164,7 +164,7 @@ func (c *coder) decl(_ int, d, previous *facts.Decl) {
 	number(c, &d.Stmt, previous.Stmt)
 	number(c, &d.Type, 0)
 	numbers(c, &d.Ordinal, &d.FirstParam, &d.EndParam)
-	numbers(c, &d.Decorators, &d.Bases, &d.TypeParams, &d.Returns, &d.Yields)
+	numbers(c, &d.Decorators, &d.Bases, &d.TypeParams, &d.Overloads, &d.Returns, &d.Yields)
 	word(c, &d.HeaderHash)
 	word(c, &d.TypeHash)
 	word(c, &d.BodyHash)

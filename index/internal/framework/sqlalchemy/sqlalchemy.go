@@ -122,7 +122,7 @@ func relationship(c link.Call) *link.Value {
 // only one, or else the one in the same file.
 func registered(c link.Call, name string) (model *link.Value) {
 	count := 0
-	for _, class := range c.ClassesNamed(name) {
+	for _, class := range c.Tagged(name) {
 		if !isMapped(c.Evaluator, class) {
 			continue
 		}

@@ -25,11 +25,12 @@ func (x *extractor) callback(n syntax.Node, g giver) facts.ExprID {
 	})
 	annotation, body := x.typeExpr(t.Child(n, fResult)), t.Child(n, fBody)
 	var result facts.ExprID
+	x.function.result = annotation
 	if t.Kind(body) == kBlock {
 		x.Nest(x.inside(body), func() { x.statements(body) })
 		result = x.Listed(facts.Either, n, x.function.returns...)
 	} else {
-		result = x.kept(body)
+		result = x.keptAs(body, annotation)
 	}
 	if annotation != 0 {
 		result = x.Operate(formAs, n, result, annotation)

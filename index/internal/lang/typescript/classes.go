@@ -140,6 +140,9 @@ func (x *extractor) bindMethods(class, first facts.DeclID) {
 	for _, name := range order {
 		all := byName[name]
 		main := all[max(0, slices.IndexFunc(all, func(id facts.DeclID) bool { return x.Decls[id].Flags&(facts.Overload|facts.Accessor) == 0 }))]
+		if signatures := slices.DeleteFunc(slices.Clone(all), func(id facts.DeclID) bool { return x.Decls[id].Flags&facts.Overload == 0 }); len(all) > 1 {
+			x.Decls[main].Overloads = facts.AddList(&x.Builder, signatures)
+		}
 		d := &x.Decls[main]
 		if d.Flags&facts.Overload != 0 && len(all) > 1 {
 			d.Flags |= facts.Retyped
@@ -220,8 +223,14 @@ func (x *extractor) namespaceLevel(whole, n syntax.Node, names []syntax.Node, bo
 	name, inner := names[len(names)-1], names[:len(names)-1]
 	d := facts.Decl{Kind: facts.Class, Form: facts.Namespace, Name: x.name(name), Pos: x.namePos(name), Span: x.Span(whole)}
 	id := x.Declare(d, x.upTo(whole, body), func(id facts.DeclID) {
-		outer, exporting := x.holder, x.exporting
-		x.holder, x.exporting = id, len(inner) > 0
+		outer, exporting, ambientName := x.holder, x.exporting, x.ambientName
+		if x.Tree.Kind(name) == kString {
+			x.ambientName = x.Name(d.Name)
+		} else if ambientName != "" {
+			x.ambientName += "." + x.Name(d.Name)
+		}
+		// In what is only declared, everything is exported.
+		x.holder, x.exporting = id, len(inner) > 0 || x.ambientName != ""
 		x.scoped(func() {
 			if len(inner) > 0 {
 				x.namespaceLevel(whole, n, inner, body)
@@ -229,14 +238,12 @@ func (x *extractor) namespaceLevel(whole, n syntax.Node, names []syntax.Node, bo
 				x.statements(body)
 			}
 		})
-		x.holder, x.exporting = outer, exporting
+		x.holder, x.exporting, x.ambientName = outer, exporting, ambientName
 		x.Decls[id].BodyHash = x.hash(body)
 	})
 	if x.Apart[whole] = true; x.Tree.Kind(name) != kString {
 		x.defineType(d.Name, x.DeclaredDef(id))
+	} else if x.isScript() { // in a module, it would only add to the real one
+		x.Tags = append(x.Tags, facts.Tag{Name: x.Word(moduleTag(x.Name(d.Name))), Decl: id})
 	}
-}
-
-func (x *extractor) ambient(whole, n syntax.Node) {
-	x.statement(whole, x.Tree.NamedChild(n, 0))
 }

@@ -135,6 +135,19 @@ func (x *extractor) call(n syntax.Node) facts.ExprID {
 	case x.isRequire(n):
 		return x.require(n, 0, first)
 	}
+	// The grammar reads "await f<T>()" as a call of "await f".
+	if kind := t.Kind(function); kind == kAwait || kind == kUnary {
+		result := x.callOf(n, t.NamedChild(function, 0), args)
+		if kind == kAwait {
+			return x.Unary(facts.Await, n, result)
+		}
+		return x.Leaf(facts.Opaque, n, 0)
+	}
+	return x.callOf(n, function, args)
+}
+
+func (x *extractor) callOf(n, function, args syntax.Node) facts.ExprID {
+	t := x.Tree
 	callee := x.withTypeArguments(x.expr(function), n)
 	mark, givens := len(x.Operands), len(x.givens)
 	if t.Kind(args) == kTemplate { // its tag takes the strings, then the values

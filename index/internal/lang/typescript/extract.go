@@ -22,6 +22,11 @@ type extractor struct {
 	exporting bool
 	exports   []export
 	commonJS  bool
+	// ambientName is the dotted name of the ambient namespace or module being walked.
+	// It is "global" at the top of a file that is no module.
+	ambientName string
+
+	signatures []facts.DeclID // of the function that is being overloaded
 
 	types  map[*flow.Variable]facts.DefID // the meanings of names that a value of the same name leaves alone
 	givens []facts.ExprID                 // parameters of callbacks whose call is not yet made
@@ -63,6 +68,9 @@ func (d dialect) extractWith(parser *syntax.Parser, text, code []byte, markup fu
 	*x = extractor{Walker: walk.Begin(&x.Walker, tree), types: map[*flow.Variable]facts.DefID{}}
 	x.Start()
 	x.Dialect = d.flags
+	if d.flags&facts.Lenient == 0 && markup == nil && x.isScript() {
+		x.ambientName = globalScope
+	}
 	x.statements(syntax.Root)
 	if markup != nil {
 		markup(x)
@@ -137,4 +145,7 @@ func (x *extractor) defineType(name facts.NameID, def facts.DefID) {
 	x.types[v] = def
 	x.Scopes.Add(v, def)
 	x.noteExport(v, name)
+	if decl := x.Defs[def].Decl; x.ambientName != "" && x.function == nil && x.Decls[decl].Kind == facts.Class {
+		x.Tags = append(x.Tags, facts.Tag{Name: x.Word(AmbientTag(x.ambientName + "." + x.Name(name))), Decl: decl})
+	}
 }

@@ -9,6 +9,7 @@ import (
 // function collects what the body of a function or callback shows about it.
 type function struct {
 	returns, yields []facts.ExprID
+	result          facts.ExprID // its annotation
 	usesArguments   bool
 	// suite is set in a callback that declares others, as a test runner's do.
 	suite bool
@@ -21,8 +22,22 @@ func (x *extractor) isFunction(n syntax.Node) bool {
 func (x *extractor) functionStatement(whole, n syntax.Node) {
 	name := x.Tree.Child(n, fName)
 	id := x.declareFunction(facts.Decl{Kind: facts.Function, Name: x.name(name), Pos: x.namePos(name), Span: x.Span(whole)}, n, signature{})
-	x.Defs[x.define(x.variable(name, false), facts.Def{Kind: facts.Declared, Decl: id})].Stmt = x.Decls[id].Stmt
 	x.Apart[whole] = true
+	if len(x.signatures) > 0 && x.Decls[x.signatures[0]].Name != x.Decls[id].Name {
+		x.signatures = nil
+	}
+	if x.Decls[id].Flags&facts.Overload != 0 {
+		x.signatures = append(x.signatures, id)
+	}
+	// Until an implementation comes, the first signature stands for all.
+	main := id
+	if x.Tree.Child(n, fBody) == syntax.None {
+		main = x.signatures[0]
+	}
+	x.Decls[main].Overloads = facts.AddList(&x.Builder, x.signatures)
+	if main == id {
+		x.Defs[x.define(x.variable(name, false), facts.Def{Kind: facts.Declared, Decl: id})].Stmt = x.Decls[id].Stmt
+	}
 }
 
 // namedValue declares a function or class that is written as the value of a name.
@@ -36,7 +51,8 @@ func (x *extractor) namedValue(kind facts.DeclKind, name syntax.Node, span facts
 
 // signature is what a function gets from the place where it is written.
 type signature struct {
-	annotation syntax.Node // of the name that it is the value of; the root for none
+	annotation syntax.Node  // of the name that it is the value of; the root for none
+	memberOf   facts.ExprID // the annotation of the literal that it is in
 	decorated  []syntax.Node
 	this       *receiver
 	argument   int // one more than its position in a call, if it is in one
@@ -66,7 +82,7 @@ func (x *extractor) declareFunction(d facts.Decl, n syntax.Node, s signature) fa
 		if result == 0 && s.annotation > syntax.Root {
 			result = x.Operate(formResult, n, given.of)
 		}
-		if t.Kind(body) == kBlock {
+		if x.function.result = result; t.Kind(body) == kBlock {
 			x.statements(body)
 		} else if body != syntax.None {
 			x.returning(x.Span(body), body)
@@ -120,6 +136,10 @@ func (x *extractor) context(id facts.DeclID, s signature) giver {
 	if s.annotation > syntax.Root {
 		x.Decls[id].Flags |= facts.Retyped
 		return giver{facts.Annotated, x.typeExpr(s.annotation)}
+	}
+	if d := x.Decls[id]; s.memberOf != 0 {
+		name := x.AddExpr(facts.Expr{Kind: facts.String, Pos: d.Pos, A: int32(d.Name)})
+		return giver{facts.Annotated, x.Operate(formLookup, syntax.Root, s.memberOf, name)}
 	}
 	return giver{argument: s.argument - 1}
 }

@@ -16,7 +16,7 @@ type export struct {
 }
 
 func (x *extractor) noteExport(v *flow.Variable, name facts.NameID) {
-	if x.exporting {
+	if x.exporting && x.holder != noHolder {
 		x.exports = append(x.exports, export{x.holder, name, v})
 	}
 }
@@ -101,9 +101,9 @@ func (x *extractor) export(n syntax.Node) {
 			x.exports = append(x.exports, export{x.holder, x.Word(defaultExport), x.variable(name, false)})
 		}
 	case declaration != syntax.None:
+		defer x.notExporting()()
 		x.exporting = true
 		x.statement(n, declaration)
-		x.exporting = false
 	case value != syntax.None:
 		x.exportValue(n, syntax.None, x.Word(defaultExport), value)
 	case x.has(n, tEquals):

@@ -18,6 +18,8 @@ func (x *extractor) keptAs(n syntax.Node, annotation facts.ExprID) facts.ExprID 
 	switch n = x.unwrap(n); {
 	case t.Kind(n) == kObject && x.hasFunctions(n):
 		return x.literal(n, annotation)
+	case x.isFunction(n) && annotation != 0:
+		return x.callback(n, giver{facts.Annotated, annotation})
 	case t.Kind(n) == kObject && annotation == 0 && t.After(n) > n+3:
 		return x.record(n)
 	case t.Kind(n) == kSatisfies, t.Kind(n) == kAs && t.NamedChild(n, 1) == syntax.None:
@@ -118,7 +120,7 @@ func (x *extractor) literal(n syntax.Node, annotation facts.ExprID) facts.ExprID
 				continue
 			}
 			x.Owner = id
-			x.literalMember(c, key, value)
+			x.literalMember(c, key, value, annotation)
 			x.Owner = outer
 		}
 	})
@@ -127,7 +129,7 @@ func (x *extractor) literal(n syntax.Node, annotation facts.ExprID) facts.ExprID
 	return x.AddExpr(facts.Expr{Kind: facts.Object, Pos: t.Start(n), A: int32(id)})
 }
 
-func (x *extractor) literalMember(n, key, value syntax.Node) {
+func (x *extractor) literalMember(n, key, value syntax.Node, annotation facts.ExprID) {
 	object := x.Owner
 	d := facts.Decl{Kind: facts.Method, Name: x.parameterName(key), Pos: x.namePos(key), Span: x.Span(n)}
 	if x.isName(key) {
@@ -136,11 +138,11 @@ func (x *extractor) literalMember(n, key, value syntax.Node) {
 	x.Apart[n] = true
 	switch x.Tree.Kind(value) {
 	case syntax.Dropped:
-		x.declareFunction(d, n, signature{this: &receiver{class: object}})
+		x.declareFunction(d, n, signature{this: &receiver{class: object}, memberOf: annotation})
 	case kFunctionExpression:
-		x.declareFunction(d, value, signature{this: &receiver{class: object}})
+		x.declareFunction(d, value, signature{this: &receiver{class: object}, memberOf: annotation})
 	case kArrow:
-		x.declareFunction(d, value, signature{})
+		x.declareFunction(d, value, signature{memberOf: annotation})
 	default:
 		def := x.valueDecl(facts.Field, key, d.Span, syntax.None, value)
 		x.Bind(object, def.Name, x.addDef(def))

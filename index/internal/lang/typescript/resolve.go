@@ -30,6 +30,9 @@ func findModule(l link.Layout, from, spelling string) *link.Value {
 	if module := findInPackages(l, folder, spelling); module != nil {
 		return module
 	}
+	if declared := l.Classes(moduleTag(spelling)); len(declared) == 1 {
+		return declared[0]
+	}
 	return &link.Value{Kind: link.External, Text: spelling}
 }
 

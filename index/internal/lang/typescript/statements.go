@@ -109,7 +109,9 @@ func (x *extractor) simple(n syntax.Node) {
 
 func (x *extractor) returning(span facts.Span, value syntax.Node) {
 	x.Open(facts.Return, span)
-	if id := x.kept(value); id != 0 && x.function != nil {
+	if x.function == nil {
+		x.expr(value)
+	} else if id := x.keptAs(value, x.function.result); id != 0 {
 		x.function.returns = append(x.function.returns, id)
 	}
 	x.Scopes.Exit()

@@ -77,6 +77,7 @@ func newRules(frameworks []link.Library) *link.Language {
 		Module:     findModule,
 		Standard:   isStandard,
 		Builtin:    func(name string) *link.Value { return globals[name] },
+		Global:     findGlobal,
 		Private:    func(name string) bool { return name == defaultExport || name == wholeExport },
 		Universal:  func(name string) bool { return universalMembers[name] },
 		Unbound:    link.InBuiltins,

@@ -1,0 +1,67 @@
+// Package express knows the types of Express's routers and requests.
+package express
+
+import (
+	"github.com/faultline/faultline/index/internal/lang"
+	"github.com/faultline/faultline/index/internal/lang/typescript"
+	"github.com/faultline/faultline/index/internal/link"
+)
+
+// Library gives handlers their requests, with the members that the workspace adds to them.
+var Library = link.Library{Call: call, Callback: callback, Member: member, Type: handlerType}
+
+var (
+	router    = link.ForeignOf("express.Router")
+	arguments = []*link.Value{link.ForeignOf("express.Request"), link.ForeignOf("express.Response"), link.ForeignOf("express.NextFunction")}
+
+	routerTypes = lang.Words("Router IRouter Express Application")
+	registrars  = lang.Words("use all get post put patch delete head options")
+)
+
+func nameOf(v *link.Value) string {
+	if library, name := v.Origin(); library == "express" {
+		return name
+	}
+	return ""
+}
+
+func isRouter(v *link.Value) bool { return v.Is(link.Foreign) && routerTypes[nameOf(v)] }
+
+func call(c link.Call) *link.Value {
+	receiver, method := c.Method()
+	if name := nameOf(c.Callee); name == "express" || name == "Router" || isRouter(receiver) && (method == "route" || registrars[method] && len(c.Args()) > 0) {
+		return router
+	}
+	return nil
+}
+
+func callback(c link.Call, argument, parameter int) *link.Value {
+	receiver, method := c.Method()
+	// A handler of errors takes one more, first, and only use registers those.
+	if !isRouter(receiver) || !registrars[method] || parameter >= len(arguments) || method == "use" && c.Arity(argument) > len(arguments) {
+		return nil
+	}
+	return arguments[parameter]
+}
+
+func handlerType(_ *link.Evaluator, form *link.Value, _ []*link.Value) (*link.Value, bool) {
+	if name := nameOf(form); name != "RequestHandler" && name != "Handler" {
+		return nil, false
+	}
+	return link.New(link.Value{Kind: link.Lambda, Args: arguments}), true
+}
+
+func member(e *link.Evaluator, v *link.Value, name string) *link.Value {
+	class := nameOf(v)
+	if !v.Is(link.Foreign) || class != "Request" && class != "Response" {
+		return nil
+	}
+	for _, scope := range []string{"global.Express.", "express-serve-static-core.", "express."} {
+		for _, added := range e.Tagged(typescript.AmbientTag(scope + class)) {
+			if m := e.Member(e.AsType(added), name); m.Decl.Exists() {
+				return m.Value
+			}
+		}
+	}
+	return nil
+}

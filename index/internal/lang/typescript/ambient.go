@@ -1,0 +1,44 @@
+package typescript
+
+import (
+	"github.com/faultline/faultline/index/internal/link"
+	"github.com/faultline/faultline/internal/syntax"
+)
+
+// Ambient declarations belong to no module. They are found by their tags.
+
+const globalScope = "global"
+
+// AmbientTag returns the tag of a class, interface or namespace such as
+// "global.Express.Request", or "express-session.SessionData" for one that is added to a package.
+func AmbientTag(name string) string { return "declare:" + name }
+
+func moduleTag(name string) string { return "declare module:" + name }
+
+// isScript reports whether a file neither imports nor exports.
+func (x *extractor) isScript() bool {
+	return !x.has(syntax.Root, kImport) && !x.has(syntax.Root, kExport)
+}
+
+func (x *extractor) ambient(whole, n syntax.Node) {
+	inner, outer := x.Tree.NamedChild(n, 0), x.ambientName
+	if x.Tree.Kind(inner) != kBlock {
+		x.statement(whole, inner)
+		return
+	}
+	holder := x.holder
+	x.ambientName, x.holder = globalScope, noHolder
+	x.statement(inner, inner)
+	x.ambientName, x.holder = outer, holder
+}
+
+// noHolder is where the exports of a global block go.
+const noHolder = -1
+
+// findGlobal returns the ambient class of a name, if there is just one.
+func findGlobal(e *link.Evaluator, name string) *link.Value {
+	if classes := e.Tagged(AmbientTag(globalScope + "." + name)); len(classes) == 1 {
+		return classes[0]
+	}
+	return nil
+}
