@@ -8,18 +8,19 @@ import {
   type Middleware,
   type StreamInfo,
 } from "vscode-languageclient/node";
+import type { Filter } from "./languages";
 
 export interface ClientOptions {
-  languages: string[];
+  documentSelector: Filter[];
   middleware: Middleware;
   output: LogOutputChannel;
 }
 
 /** A language client for one run of the server. It neither restarts that nor shows errors: Server does both. */
 export class Client extends LanguageClient {
-  constructor(streams: StreamInfo, { languages, middleware, output }: ClientOptions) {
+  constructor(streams: StreamInfo, { documentSelector, middleware, output }: ClientOptions) {
     super("faultline", "Faultline", () => Promise.resolve(streams), {
-      documentSelector: languages.map((language) => ({ scheme: "file", language })),
+      documentSelector,
       middleware,
       markdown: { isTrusted: false, supportHtml: false, supportThemeIcons: false },
       outputChannel: output,

@@ -1,4 +1,4 @@
-import { languages, window, type TextEditor } from "vscode";
+import { languages, window, type DocumentSelector, type TextEditor } from "vscode";
 import { inform } from "./messages";
 import type { Subject } from "./protocol";
 import type { Server } from "./server";
@@ -7,13 +7,13 @@ import type { Server } from "./server";
 export class Cursor {
   constructor(
     private readonly server: Server,
-    private readonly languageIds: string[],
+    private readonly sources: DocumentSelector,
   ) {}
 
   /** Returns the finding or symbol at the cursor, or says that there is none. */
   async subject(): Promise<Subject | undefined> {
     const editor = window.activeTextEditor;
-    if (editor?.document.uri.scheme === "file" && this.languageIds.includes(editor.document.languageId)) {
+    if (editor && languages.match(this.sources, editor.document) > 0) {
       // The start, as the end of a selected name is already past it.
       const { line, character } = editor.selection.start;
       const subject = { uri: editor.document.uri.toString(), position: { line, character } };

@@ -3,7 +3,7 @@
 import { commands, window, workspace, type ExtensionContext } from "vscode";
 import { provideCodeActions } from "./actions";
 import { Cursor } from "./cursor";
-import { languagesOf } from "./languages";
+import { languagesOf, projectFiles, sourceFiles } from "./languages";
 import { provideCodeLenses, registerPeek } from "./lenses";
 import { command } from "./messages";
 import { registerRoutePickers } from "./picker";
@@ -19,10 +19,11 @@ let running: Server | undefined;
 
 export function activate(context: ExtensionContext): void {
   const languages = languagesOf(context);
+  const sources = sourceFiles(languages);
   const output = window.createOutputChannel("Faultline", { log: true });
   const middleware = { provideCodeLenses, provideCodeActions };
-  const server = new Server(() => findProgram(context), { languages, middleware, output });
-  const cursor = new Cursor(server, languages);
+  const server = new Server(() => findProgram(context), { documentSelector: [...sources, projectFiles], middleware, output });
+  const cursor = new Cursor(server, sources);
 
   context.subscriptions.push(
     output,

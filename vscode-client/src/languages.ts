@@ -1,7 +1,23 @@
 import type { ExtensionContext } from "vscode";
 
+/** Selects files on disk, for VS Code and for the language client alike. */
+export type Filter = { scheme: "file"; language: string } | { scheme: "file"; pattern: string };
+
+/** Components go by their names, as VS Code knows their languages only through other extensions. */
+const components = "**/*.{vue,svelte}";
+
+/** Files that say where an import leads. */
+const projects = "**/{package.json,tsconfig*.json,jsconfig*.json,pnpm-workspace.yaml,go.mod,go.work}";
+
+export const projectFiles: Filter = { scheme: "file", pattern: projects };
+
 /** The languages that the server reads. They are listed once: as the activation events in package.json. */
 export function languagesOf(context: ExtensionContext): string[] {
   const { activationEvents } = context.extension.packageJSON as { activationEvents: string[] };
   return activationEvents.flatMap((event) => /^onLanguage:(.+)/.exec(event)?.[1] ?? []);
+}
+
+/** Selects the files that hold code. */
+export function sourceFiles(languages: string[]): Filter[] {
+  return [...languages.map((language): Filter => ({ scheme: "file", language })), { scheme: "file", pattern: components }];
 }

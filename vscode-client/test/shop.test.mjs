@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { after, before, test } from "node:test";
-import { commit, launch, scratchFolder, shop } from "./launch.mjs";
+import { commit, launch, scratchFolder, shop, writeFiles } from "./launch.mjs";
 import { eventually, shows } from "./workbench.mjs";
 
 const scratch = scratchFolder();
@@ -16,6 +16,11 @@ let code;
 before(async () => {
   const open = path.join(scratch, "shop");
   fs.cpSync(shop, open, { recursive: true });
+  writeFiles(open, {
+    "web/Cart.vue": "<script setup>\nfunction total() {}\ntotal();\n</script>\n",
+    "tool/go.mod": "module tool\n",
+    "tool/main.go": "package main\n\nfunc run() {}\n\nfunc start() { run() }\n\nfunc main() { start(); run() }\n",
+  });
   commit(open);
   code = await launch({ scratch, open });
 });
@@ -176,4 +181,16 @@ test("routes lead to their handlers", async () => {
 
   await code.rows("Routes").filter({ hasText: "/orders/preview" }).click({ position: { x: 80, y: 10 } });
   await code.tab.filter({ hasText: "orders.py" }).waitFor();
+});
+
+test("Vue, with no extension for it, and Go have lenses, and go.mod is read before it is saved", async () => {
+  await code.open("web/Cart.vue", 2, 10);
+  await shows(code.lenses, ["1 caller"]);
+  await code.open("tool/main.go", 3, 6);
+  await code.lenses.filter({ hasText: "2 callers" }).waitFor();
+
+  await code.open("tool/go.mod", 2, 1);
+  await code.keyboard.type("nonsense");
+  await code.run("Problems: Focus on Problems View");
+  await code.problems.filter({ hasText: "go.mod" }).first().waitFor();
 });

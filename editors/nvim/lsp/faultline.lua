@@ -11,9 +11,34 @@ end
 ---@type vim.lsp.Config
 return {
   cmd = server.spawn,
-  filetypes = { "python" },
+  filetypes = {
+    "python",
+    "typescript",
+    "typescriptreact",
+    "javascript",
+    "javascriptreact",
+    "vue",
+    "svelte",
+    "go",
+    "gomod",
+    "gowork",
+    -- Of these, only project files are admitted.
+    "json",
+    "jsonc",
+    "yaml",
+  },
   -- In this order: callers may be anywhere in a repository, whatever projects it holds.
-  root_markers = { ".faultline.toml", ".git", "pyproject.toml" },
+  root_markers = {
+    ".faultline.toml",
+    ".git",
+    "go.work",
+    "pnpm-workspace.yaml",
+    "pyproject.toml",
+    "go.mod",
+    "package.json",
+    "tsconfig.json",
+    "jsconfig.json",
+  },
   root_dir = server.admit,
   capabilities = {
     workspace = { codeLens = { refreshSupport = true } },

@@ -59,10 +59,22 @@ function M.root(bufnr)
   return root ~= vim.fs.normalize("~") and root or nil
 end
 
+--- Tells JSON and YAML that the server has no use for from project files.
+---@param bufnr integer
+---@return boolean
+local function is_data(bufnr)
+  local name = vim.fs.basename(vim.api.nvim_buf_get_name(bufnr))
+  return vim.list_contains({ "json", "jsonc", "yaml" }, vim.bo[bufnr].filetype)
+    and not (name == "package.json" or name == "pnpm-workspace.yaml" or name:find("^[tj]sconfig.*%.json$"))
+end
+
 --- Stands between a buffer and its server, as Neovim would only log that the program is missing.
 ---@param bufnr integer
 ---@param start fun(root: string?)
 function M.admit(bufnr, start)
+  if is_data(bufnr) then
+    return
+  end
   local root = M.root(bufnr)
   local obstacle = M.obstacle(root)
   if not obstacle then
@@ -82,6 +94,7 @@ function M.serves(bufnr)
   return vim.bo[bufnr].buftype == ""
     and vim.api.nvim_buf_get_name(bufnr) ~= ""
     and vim.list_contains(vim.lsp.config.faultline.filetypes, vim.bo[bufnr].filetype)
+    and not is_data(bufnr)
 end
 
 --- Returns the client for a buffer's project, which may be new and not yet initialized.
