@@ -95,6 +95,8 @@ func callBuiltin(c link.Call, name string) *link.Value {
 		return link.Wrap(link.Collection, c.Element(c.Value(0, "")))
 	case "filter":
 		return link.Wrap(link.Collection, c.Element(c.Value(1, "")))
+	case "map":
+		return link.Wrap(link.Collection, c.Result(c.Value(0, "")))
 	case "range":
 		return link.Wrap(link.Collection, number)
 	case "enumerate":

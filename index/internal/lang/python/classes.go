@@ -93,6 +93,8 @@ func linkStandardCall(l *link.FileLinker, c link.Call) {
 	switch {
 	case c.Callee.Is(link.External) && c.Callee.Text == "functools.partial":
 		l.CallInPart(c.Site, c.Value(0, ""))
+	case c.Callee.Is(link.External) && c.Callee.Text == raiseForm:
+		linkRaised(l, c)
 	case c.Callee == builtins["getattr"] && l.Source.Facts.Exprs[c.Arg(1, "")].Kind == facts.String:
 		object := c.Value(0, "")
 		if len(c.Args()) > 2 { // its default stands in for a missing name

@@ -99,7 +99,9 @@ func (x *extractor) simple(n syntax.Node) {
 		}
 		x.Scopes.Exit()
 	case kJump:
-		x.operandsOf(n)
+		for c := range t.NamedChildren(n) {
+			x.noteRaised(x.expr(c))
+		}
 		x.Scopes.Exit()
 	case kAssert:
 		_, holds := x.condition(first)
