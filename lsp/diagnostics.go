@@ -14,6 +14,7 @@ import (
 const (
 	blastRadius   = "blast-radius"
 	skippedFile   = "skipped"
+	projectFile   = "project-file"
 	configuration = "configuration"
 )
 
@@ -35,6 +36,10 @@ func (v *view) diagnose() map[string]sheet {
 			message := "Faultline skips this file: " + skipped.Reason
 			byPath[skipped.File] = append(byPath[skipped.File], diagnostic(wholeLine(1), protocol.DiagnosticSeverityInformation, skippedFile, message))
 		}
+	}
+	for _, mistake := range v.mistakes {
+		message := "Faultline cannot read this file, so some imports may not resolve: " + mistake.Reason
+		byPath[mistake.File] = append(byPath[mistake.File], diagnostic(wholeLine(mistake.Line), protocol.DiagnosticSeverityWarning, projectFile, message))
 	}
 	if mistake := v.folder.Workspace.ConfigError(); mistake != nil {
 		message := mistake.Message + ". The file is ignored until this is mended."

@@ -143,3 +143,26 @@ func TestABadBaseIsToldOnceAndLensesGoOn(t *testing.T) {
 	e.notify("workspace/didChangeConfiguration", object{"settings": object{"faultline": object{"base": "HEAD"}}})
 	e.expectErrors(callsOfFind...)
 }
+
+func TestABrokenProjectFileGetsOneWarning(t *testing.T) {
+	e := start(t, repository(t, `
+-- tsconfig.json --
+{
+  "compilerOptions": { "baseUrl" "." }
+}
+-- a.ts --
+export function total() {}
+-- b.ts --
+import { total } from "./a";
+total();
+`), nil)
+	equal(t, "lenses", e.titles("a.ts"), map[string]string{"total": "1 caller"})
+	e.settle()
+	warnings := e.Diagnostics()["tsconfig.json"]
+	if len(warnings) != 1 || len(e.Diagnostics()) != 1 {
+		t.Fatalf("got %v", e.Diagnostics())
+	}
+	equal(t, "code", warnings[0].Code, "project-file")
+	equal(t, "severity", warnings[0].Severity, lsptest.Warning)
+	equal(t, "line", warnings[0].Range.Start.Line, 1)
+}

@@ -52,7 +52,7 @@ func (v *view) mayHaveLens(s graph.Symbol) bool {
 	switch {
 	case change != nil && len(change.Findings) > 0:
 		return true
-	case runsUnnamed(s) || d.Flags&(facts.Overload|facts.Accessor) != 0:
+	case runsUnnamed(s) || d.Transparent() || d.Flags&(facts.Overload|facts.Accessor|facts.Local) != 0:
 		return false
 	case d.Kind.Callable() || d.Kind == facts.Class:
 		return change != nil || v.settings.Lenses == allLenses
@@ -73,8 +73,16 @@ func (s *summary) figures() (figures []figure) {
 		}
 		figures = append(figures, figure{own, routesList})
 	}
+	if s.Decl().Flags&facts.Anonymous != 0 && strings.Contains(s.Name(), "/") {
+		// Its one user is the call that registers it, so the lens says what it is called.
+		if len(figures) == 0 {
+			figures = []figure{{oneLine(s.Name()), callersList}}
+		}
+		return figures
+	}
 	figures = append(figures, s.counts()...)
-	nested := s.Source.Facts.Encloser(s.Index) != facts.Module
+	nested := s.Source.Facts.Encloser(s.Index) != facts.Module && s.Parent().Decl().Form != facts.Literal ||
+		s.Decl().Flags&facts.Anonymous != 0 && s.Name() != "default"
 	switch {
 	case nested && len(s.handles) == 0:
 		return nil // its callers are on the same screen

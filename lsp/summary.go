@@ -48,7 +48,7 @@ func (v *view) summarise(symbols ...graph.Symbol) []summary {
 // runsUnnamed reports whether a test runner or the language itself calls s, so
 // that a count of its callers would only mislead.
 func runsUnnamed(s graph.Symbol) bool {
-	return s.IsTest() || strings.HasPrefix(s.Name(), "__") && strings.HasSuffix(s.Name(), "__")
+	return s.IsTest() || s.Source.Kind == graph.TestCode && s.Decl().Flags&facts.Anonymous != 0 || strings.HasPrefix(s.Name(), "__") && strings.HasSuffix(s.Name(), "__")
 }
 
 // noun names what uses the declaration.
@@ -99,7 +99,7 @@ func (s *summary) mayBeRegistered() bool {
 	f, d, parent := s.Source.Facts, s.Decl(), s.Parent().Decl()
 	role, _ := s.view.graph.Role(s.Key())
 	member := parent.Kind == facts.Class
-	return len(f.List(d.Decorators)) > 0 || len(f.List(d.Bases)) > 0 || role.Kind == graph.Entry ||
+	return d.Flags&facts.Anonymous != 0 || len(f.List(d.Decorators)) > 0 || len(f.List(d.Bases)) > 0 || role.Kind == graph.Entry ||
 		member && (d.Kind == facts.Class || len(f.List(parent.Bases)) > 0 || len(f.List(parent.Decorators)) > 0)
 }
 

@@ -24,6 +24,7 @@ type view struct {
 	snapshot *index.Snapshot // nil, with an empty graph, if the folder cannot be read
 	graph    *graph.Graph
 	skipped  []ops.Skipped
+	mistakes []ops.Skipped // in project files
 
 	problem string                       // why there is no report
 	report  *impact.Report               // nil without a baseline
@@ -48,7 +49,13 @@ func (v *view) load(ctx context.Context) (err error) {
 		return err
 	}
 	v.graph = v.snapshot.Graph()
-	v.skipped = ops.SkippedIn(v.graph)
+	for _, skipped := range ops.SkippedIn(v.graph) {
+		if skipped.Line > 0 {
+			v.mistakes = append(v.mistakes, skipped)
+		} else {
+			v.skipped = append(v.skipped, skipped)
+		}
+	}
 	return err
 }
 

@@ -131,7 +131,11 @@ func (p *printer) skipped(files []ops.Skipped) {
 	p.heading("%s could not be read", words.Count(len(files), "file"))
 	var rows [][]cell
 	for _, f := range files {
-		rows = append(rows, []cell{{plain, p.path(f.File)}, {yellow, f.Reason}})
+		where := p.path(f.File)
+		if f.Line > 0 {
+			where = p.place(f.File, f.Line).text
+		}
+		rows = append(rows, []cell{{plain, where}, {yellow, f.Reason}})
 	}
 	p.table("  ", rows)
 }

@@ -13,6 +13,14 @@ import (
 
 // findName finds the declaration whose dotted name, with that of its module, ends in name.
 func findName(files []*graph.File, name string) (graph.Symbol, error) {
+	// In one file, the whole name is an id. That of a handler may have dots of its own.
+	if len(files) == 1 {
+		for id := range files[0].Keys {
+			if s := files[0].Symbol(facts.DeclID(id)); s.QualifiedName() == name {
+				return s, nil
+			}
+		}
+	}
 	last, _, _ := strings.Cut(name[strings.LastIndexByte(name, '.')+1:], "#")
 	var matches []graph.Symbol
 	eachSymbol(files, func(s graph.Symbol) {
@@ -20,10 +28,6 @@ func findName(files []*graph.File, name string) (graph.Symbol, error) {
 			matches = append(matches, s)
 		}
 	})
-	// In one file, the whole name is an id.
-	if i := slices.IndexFunc(matches, func(s graph.Symbol) bool { return s.QualifiedName() == name }); i >= 0 && len(files) == 1 {
-		return matches[i], nil
-	}
 	switch len(matches) {
 	case 1:
 		return matches[0], nil
@@ -48,13 +52,18 @@ func findName(files []*graph.File, name string) (graph.Symbol, error) {
 func eachSymbol(files []*graph.File, visit func(graph.Symbol)) {
 	for _, file := range files {
 		for id := 1; id < len(file.Keys); id++ {
-			visit(file.Symbol(facts.DeclID(id)))
+			if s := file.Symbol(facts.DeclID(id)); !s.Decl().Transparent() && s.Decl().Flags&facts.Overload == 0 {
+				visit(s)
+			}
 		}
 	}
 }
 
 func dottedName(s graph.Symbol) string {
 	module := strings.TrimSuffix(strings.TrimSuffix(s.Source.Path, path.Ext(s.Source.Path)), "/__init__")
+	if f := s.Source.Facts; f.Package != 0 {
+		module = path.Join(path.Dir(path.Dir(module)), f.Name(f.Package))
+	}
 	return strings.ReplaceAll(module, "/", ".") + "." + s.QualifiedName()
 }
 

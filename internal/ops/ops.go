@@ -40,14 +40,17 @@ func Declare(s graph.Symbol) Declaration {
 type Skipped struct {
 	File   string `json:"file"`
 	Reason string `json:"reason"`
+	Line   int    `json:"line,omitempty"` // of the mistake in a project file
 }
 
-// SkippedIn returns the source files that could not be analysed.
+// SkippedIn returns the source and project files that could not be analysed.
 func SkippedIn(g *graph.Graph) []Skipped {
 	skipped := []Skipped{}
 	for _, file := range g.Files() {
 		if file.Skipped != "" && file.IsCode() {
-			skipped = append(skipped, Skipped{file.Path, file.Skipped})
+			skipped = append(skipped, Skipped{file.Path, file.Skipped, 0})
+		} else if file.Mistake != "" {
+			skipped = append(skipped, Skipped{file.Path, file.Mistake, file.MistakeLine})
 		}
 	}
 	return skipped

@@ -67,7 +67,7 @@ func (s *Service) Resolve(g *graph.Graph, subject Subject) (Target, error) {
 	if m := routePattern.FindStringSubmatch(text); m != nil {
 		return findRoute(g, strings.ToUpper(m[1]), m[2])
 	}
-	if m := placePattern.FindStringSubmatch(text); m != nil {
+	if m := placePattern.FindStringSubmatch(text); m != nil && !strings.Contains(text, "::") {
 		return s.findLine(g, m[1], m[2])
 	}
 	within := g.Files()
@@ -90,7 +90,7 @@ func (s *Service) Resolve(g *graph.Graph, subject Subject) (Target, error) {
 func SymbolAt(g *graph.Graph, file *graph.File, offset uint32) (graph.Symbol, facts.Span) {
 	f := file.Facts
 	for id := facts.DeclID(1); int(id) < len(f.Decls); id++ {
-		if span := f.NameSpan(id); span.Contains(offset) {
+		if span := f.NameSpan(id); span.Contains(offset) && !f.Decls[id].Transparent() {
 			return file.Symbol(id), span
 		}
 	}
