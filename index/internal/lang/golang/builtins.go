@@ -3,6 +3,7 @@ package golang
 import (
 	"go/token"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/faultline/faultline/index/internal/lang"
@@ -121,6 +122,18 @@ func callStandard(c link.Call) *link.Value {
 // callForm does the operations that the extractor leaves to the rules.
 func callForm(c link.Call) (*link.Value, bool) {
 	switch c.Callee.Text {
+	case formArithmetic:
+		// Both sides have the type of the result, unless one is an untyped constant.
+		if left := c.Value(0, ""); !left.Is(link.Foreign) || !strings.HasPrefix(left.Text, builtinPrefix) {
+			return left, true
+		}
+		return c.Value(1, ""), true
+	case formTypeParam:
+		position, _ := strconv.Atoi(c.Literal(1, ""))
+		if lineage := c.Lineage(c.Value(0, "")); lineage != nil {
+			return lineage[0].Arg(position), true
+		}
+		return nil, true
 	case formAs:
 		return c.AsType(c.Value(1, "")), true
 	case formAlias:
@@ -143,6 +156,13 @@ func callForm(c link.Call) (*link.Value, bool) {
 func ranged(c link.Call, v *link.Value) *link.Value {
 	if v.Is(link.TypeVar) {
 		v = v.Of
+	}
+	for _, base := range c.Lineage(v) {
+		if base.Is(link.Foreign) && strings.HasPrefix(base.Text, builtinPrefix) && strings.Contains(base.Text, "int") {
+			return link.TupleOf(v)
+		} else if base.Is(link.Foreign) && (base.Text == formChannel || strings.HasPrefix(base.Text, "iter.")) {
+			return link.TupleOf(base.Args...)
+		}
 	}
 	switch v = c.Container(v); {
 	case v.Is(link.Collection):
@@ -181,6 +201,12 @@ var sameSlice = lang.Words("Clone Clip Compact CompactFunc Concat Delete DeleteF
 // callGeneric knows the standard library's generic functions. Of other libraries'
 // it can only suspect them, where they are given something of the workspace's in a container.
 func callGeneric(c link.Call) (*link.Value, bool) {
+	switch c.Callee.Text {
+	case "errors.AsType", "reflect.TypeAssert":
+		return link.TupleOf(c.TypeArg(0), boolean), true
+	case "sync.OnceValue", "sync.OnceValues":
+		return link.Wrap(link.Lambda, c.Result(c.Value(0, ""))), true
+	}
 	library, name := c.Callee.Origin()
 	if library != "slices" && library != "maps" && c.Callee.Text != "cmp.Or" {
 		return nil, !isStandard(c.Callee.Text) && slices.ContainsFunc([]int{0, 1}, func(i int) bool {
@@ -195,6 +221,8 @@ func callGeneric(c link.Call) (*link.Value, bool) {
 		return first, true
 	case name == "All", name == "Backward":
 		return link.ForeignOf("iter.Seq2", items.Arg(0), items.Arg(1)), true
+	case name == "Chunk":
+		return link.ForeignOf("iter.Seq", first), true
 	case name == "Keys":
 		return link.ForeignOf("iter.Seq", items.Arg(0)), true
 	case name == "Values":

@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/syntax"
 )
@@ -17,9 +18,9 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 		return 0
 	case kIdentifier:
 		if x.Is(n, maskedNew) {
-			return x.Use(t.Start(n), x.Word("new"))
+			return x.use(n, x.Word("new"))
 		} else if !x.Is(n, "_") {
-			return x.Use(t.Start(n), x.name(n))
+			return x.use(n, x.name(n))
 		}
 	case kSelector:
 		if object, name := x.expr(t.NamedChild(n, 0)), t.NamedChild(n, 1); name != syntax.None {
@@ -32,7 +33,7 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 		x.Push(x.expr(t.Child(n, fOperand)))
 		return x.endCall(callee, mark)
 	case kComposite:
-		return x.composite(t.Child(n, fBody), x.expr(t.Child(n, fType)), t.Kind(t.Child(n, fType)))
+		return x.composite(t.Child(n, fBody), x.expr(t.Child(n, fType)), t.Child(n, fType))
 	case kString:
 		if text := t.Text(n); len(text) >= 2 && len(text) <= maxConstant {
 			return x.AddExpr(facts.Expr{Kind: facts.String, Pos: t.Start(n) + 1, A: int32(x.Intern(text[1 : len(text)-1]))})
@@ -50,7 +51,7 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 		}
 	case kUnary:
 		if operand := x.expr(t.Child(n, fOperand)); x.has(n, tArrow) {
-			return x.Unary(facts.Element, n, operand)
+			return x.Unary(facts.Unpack, n, x.Operate(formRange, n, operand))
 		} else if operand != 0 {
 			return operand
 		}
@@ -107,16 +108,14 @@ func (x *extractor) binary(n syntax.Node) facts.ExprID {
 	switch operator := t.Text(t.After(t.Child(n, fLeft))); string(operator) {
 	case "==", "!=", "<", "<=", ">", ">=", "&&", "||":
 		return x.Leaf(facts.Boolean, n, 0)
+	case "<<", ">>":
+		return x.Listed(facts.Either, n, left)
 	case "+":
 		if x.Exprs[left].Kind == facts.String || x.Exprs[right].Kind == facts.String {
 			return x.Binary(facts.Add, n, left, right)
 		}
 	}
-	// Both sides have the type of the result, unless one is an untyped constant.
-	if x.Exprs[left].Kind == facts.Number {
-		left = right
-	}
-	return x.Listed(facts.Either, n, left)
+	return x.Operate(formArithmetic, n, left, right)
 }
 
 func (x *extractor) call(n syntax.Node) facts.ExprID {
@@ -141,7 +140,7 @@ func (x *extractor) call(n syntax.Node) facts.ExprID {
 
 // endCall wants one result, until the statement around it says otherwise.
 func (x *extractor) endCall(callee facts.ExprID, mark int) facts.ExprID {
-	if len(x.Operands) == mark+1 {
+	if len(x.Operands) == mark+1 && !x.takesOneValue(callee) {
 		x.Exprs[x.Operands[mark]].Wants = 0 // a lone call may give all the arguments
 	}
 	id := x.PopCall(callee, mark)
@@ -149,23 +148,44 @@ func (x *extractor) endCall(callee facts.ExprID, mark int) facts.ExprID {
 	return id
 }
 
-// composite walks the body of a literal of a type, which is written as a kind of node or left out.
-func (x *extractor) composite(body syntax.Node, of facts.ExprID, written syntax.Kind) facts.ExprID {
+var unary = lang.Words("bool byte cap float32 float64 int int16 int32 int64 int8 len panic rune string uint uint16 uint32 uint64 uint8")
+
+// takesOneValue reports whether a callee is a conversion, or a builtin with one parameter.
+func (x *extractor) takesOneValue(callee facts.ExprID) bool {
+	e := x.Exprs[callee]
+	if e.Kind == facts.Index {
+		return x.Exprs[e.B].Kind == facts.Form
+	}
+	return e.Kind == facts.Name && unary[x.Name(facts.NameID(e.A))] && !x.Scopes.Knows(facts.NameID(e.A))
+}
+
+// composite walks the body of a literal of a type. Written is where that type is
+// spelled out, if anywhere: before the body, or within the type of an outer literal.
+func (x *extractor) composite(body syntax.Node, of facts.ExprID, written syntax.Node) facts.ExprID {
 	t, mark := x.Tree, len(x.Operands)
 	if body == syntax.None {
 		return of
 	}
+	written = x.unwrap(written)
 	value := func(n syntax.Node, form string) facts.ExprID {
-		if n = x.unwrap(n); t.Kind(n) == kLiteralValue {
-			return x.composite(n, x.Operate(form, n, of), syntax.Dropped)
+		if n = x.unwrap(n); t.Kind(n) != kLiteralValue {
+			return x.expr(n)
 		}
-		return x.expr(n)
+		part := fElement
+		if form == formKey {
+			part = fKey
+		} else if t.Kind(written) == kMapType {
+			part = fValue
+		}
+		id := x.composite(n, x.Operate(form, n, of), t.Child(written, part))
+		x.Exprs[id].Pos = t.Start(n)
+		return id
 	}
 	for c := range t.NamedChildren(body) {
 		switch key := x.unwrap(t.NamedChild(c, 0)); {
 		case t.Kind(c) != kKeyed:
 			x.Push(value(c, formElement))
-		case t.Kind(key) == kIdentifier && written != kMapType && written != kSliceType:
+		case t.Kind(key) == kIdentifier && t.Kind(written) != kMapType && t.Kind(written) != kSliceType:
 			x.Push(x.Named(facts.Keyword, key, x.name(key), value(t.NamedChild(c, 1), formElement)))
 		default:
 			x.Push(x.Binary(facts.Pair, c, value(key, formKey), value(t.NamedChild(c, 1), formElement)))
@@ -173,8 +193,5 @@ func (x *extractor) composite(body syntax.Node, of facts.ExprID, written syntax.
 	}
 	id := x.PopCall(of, mark)
 	x.Exprs[id].Flags |= facts.Fields
-	if written == syntax.Dropped {
-		x.Exprs[id].Pos = t.Start(body)
-	}
 	return id
 }

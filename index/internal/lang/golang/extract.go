@@ -2,10 +2,8 @@ package golang
 
 import (
 	"bytes"
-	"regexp"
 	"sync"
 
-	"github.com/faultline/faultline/index/internal/lang/flow"
 	"github.com/faultline/faultline/index/internal/lang/walk"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/syntax"
@@ -14,7 +12,8 @@ import (
 // extractor walks one tree, in order of evaluation.
 type extractor struct {
 	walk.Walker
-	function *function // the innermost, if any
+	function *function      // the innermost, if any
+	waiting  []facts.ExprID // the uses of names that are not local
 }
 
 var extractors = sync.Pool{New: func() any { return new(extractor) }}
@@ -37,7 +36,7 @@ func extract(parser *syntax.Parser, text []byte) (*facts.File, error) {
 
 	x := extractors.Get().(*extractor)
 	defer extractors.Put(x)
-	*x = extractor{Walker: walk.Begin(&x.Walker, tree)}
+	*x = extractor{Walker: walk.Begin(&x.Walker, tree), waiting: x.waiting[:0]}
 	x.Start()
 	x.Dialect = facts.Variadic
 	for c := range tree.NamedChildren(syntax.Root) {
@@ -46,7 +45,7 @@ func extract(parser *syntax.Parser, text []byte) (*facts.File, error) {
 	if x.Package == 0 && len(bytes.TrimSpace(text)) > 0 {
 		x.ReportError(facts.Span{})
 	}
-	x.Scopes.Finish()
+	x.bindWaiting()
 	x.Tree = nil
 	return x.Finish(text), nil
 }
@@ -89,9 +88,9 @@ func (x *extractor) imports(n syntax.Node) {
 		x.Imports = append(x.Imports, facts.Import{Module: x.Intern(importPath), Wildcard: t.Kind(alias) == kDot, Unnamed: alias == syntax.None})
 		def := facts.Def{Kind: facts.Imported, Value: x.AddExpr(facts.Expr{Kind: facts.ImportOf, Pos: t.Start(spelled) + 1, A: int32(len(x.Imports) - 1)})}
 		if alias == syntax.None {
-			x.Scopes.Define(x.Scopes.Declare(x.Word(guessName(string(importPath)))), def)
+			x.Scopes.Define(x.variable(x.Word(guessName(string(importPath)))), def)
 		} else if t.Kind(alias) == kIdentifier {
-			x.Scopes.Define(x.Scopes.Declare(x.name(alias)), def)
+			x.Scopes.Define(x.variable(x.name(alias)), def)
 		}
 	}
 }
@@ -142,54 +141,3 @@ func (x *extractor) items(n syntax.Node) (items []syntax.Node) {
 	}
 	return items
 }
-
-func (x *extractor) scoped(walk func()) {
-	x.Scopes.Push(flow.BlockScope, x.Owner)
-	walk()
-	x.Scopes.Pop()
-}
-
-// publish gives a name its definition. At the top, the whole package sees it.
-func (x *extractor) publish(name facts.NameID, def facts.Def) facts.DefID {
-	v := x.Scopes.Declare(name)
-	v.Decl, v.Type = def.Decl, def.Type
-	id := x.Scopes.Define(v, def)
-	if def.Decl != 0 {
-		x.Defs[id].Stmt = x.Decls[def.Decl].Stmt
-	}
-	if x.function == nil && x.Name(name) != "_" {
-		x.Bind(facts.Module, name, id)
-	}
-	return id
-}
-
-var (
-	genericAlias = regexp.MustCompile(`(?m)^\s*(?:type\s+)?\w+\[[^\n=]*\]\s*(=)`)
-	newOfValue   = regexp.MustCompile(`\bne(w)\(`)
-)
-
-// maskMisparsed rewrites valid Go that the grammar is too old for to text of
-// the same length: a generic alias becomes a defined type, and new a plain function.
-func maskMisparsed(text []byte) []byte {
-	masked := bytes.Clone(text)
-	for _, at := range genericAlias.FindAllSubmatchIndex(text, -1) {
-		if line := text[at[0]:at[1]]; bytes.Contains(line, []byte("type ")) || typeParameter.Match(line) {
-			masked[at[2]] = ' '
-		}
-	}
-	for _, at := range newOfValue.FindAllSubmatchIndex(text, -1) {
-		if rest := text[at[1]:]; !typeOnly.Match(rest[:min(len(rest), 16)]) {
-			masked[at[2]] = 'W'
-		}
-	}
-	return masked
-}
-
-var (
-	typeParameter = regexp.MustCompile(`\[\w+(?:, \w+)* [\w~*\[]`)
-	// typeOnly matches the start of what cannot be read as a value.
-	typeOnly = regexp.MustCompile(`^(?:\[[^\]]*\]\*?[\w.]*\)|map\[|struct\b|chan\b|func\b|interface\b|\*\[)`)
-)
-
-// maskedNew is what new is called in a masked text.
-const maskedNew = "neW"

@@ -2,8 +2,9 @@ package golang
 
 import (
 	"regexp"
+	"slices"
+	"strconv"
 
-	"github.com/faultline/faultline/index/internal/lang/flow"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/syntax"
 )
@@ -30,6 +31,8 @@ func (x *extractor) functionDecl(n syntax.Node) {
 	switch text := x.Name(d.Name); {
 	case receiver != syntax.None:
 		d.Kind, d.Receiver = facts.Method, x.name(receiver)
+	case t.Child(n, fReceiver) != syntax.None:
+		x.ReportError(x.Span(t.Child(n, fReceiver)))
 	case text == "init", text == "main":
 		d.Flags = facts.Entry
 	case testName.MatchString(text):
@@ -45,55 +48,57 @@ func (x *extractor) functionDecl(n syntax.Node) {
 
 // declareFunction walks a function, a method, a method of an interface or a literal.
 func (x *extractor) declareFunction(d facts.Decl, n syntax.Node) facts.DeclID {
-	t := x.Tree
-	body := t.Child(n, fBody)
 	x.Apart[n] = true
-	return x.Declare(d, facts.Span{Start: d.Span.Start, End: x.upTo(n, body).End}, func(id facts.DeclID) {
-		defer x.enter()()
-		x.receiver(t.NamedChild(t.Child(n, fReceiver), 0))
-		typeParams := x.typeParameters(t.Child(n, fTypeParameters))
-		var params []facts.Param
-		x.eachParameter(t.Child(n, fParameters), func(name syntax.Node, p facts.Param) {
-			def := facts.Def{Kind: facts.Parameter, Of: int32(len(params))}
-			if name == syntax.None {
-				p.Name, p.Def = x.Word("_"), x.AddDef(def)
-			} else {
-				v := x.Scopes.Declare(p.Name)
-				p.Def = x.Scopes.Define(v, def)
-			}
-			params = append(params, p)
-		})
-		result := x.results(t.Child(n, fResult), true)
-		declared := &x.Decls[id]
-		declared.FirstParam, declared.EndParam = int32(len(x.Params)), int32(len(x.Params)+len(params))
-		declared.TypeParams, declared.Type, declared.Results = typeParams, result, uint8(min(x.function.results+1, 255))
-		declared.TypeHash, declared.HeaderHash = x.hash(t.Child(n, fResult)), x.hash(t.Child(t.NamedChild(t.Child(n, fReceiver), 0), fType))
-		x.Params = append(x.Params, params...)
-		x.statements(body)
-		x.Decls[id].Returns, x.Decls[id].BodyHash = facts.AddList(&x.Builder, x.function.returns), x.hash(body)
+	return x.Declare(d, facts.Span{Start: d.Span.Start, End: x.upTo(n, x.Tree.Child(n, fBody)).End}, func(id facts.DeclID) {
+		x.inFunction(func() { x.signatureAndBody(id, n) })
 	})
 }
 
-func (x *extractor) enter() (leave func()) {
-	outer := x.function
-	x.function = new(function)
-	x.Scopes.Push(flow.FunctionScope, x.Owner)
-	return func() {
-		x.Scopes.Pop()
-		x.function = outer
-	}
+func (x *extractor) signatureAndBody(id facts.DeclID, n syntax.Node) {
+	t := x.Tree
+	body := t.Child(n, fBody)
+	x.receiver(t.NamedChild(t.Child(n, fReceiver), 0))
+	typeParams := x.typeParameters(t.Child(n, fTypeParameters))
+	var params []facts.Param
+	x.eachParameter(t.Child(n, fParameters), func(name syntax.Node, p facts.Param) {
+		def := facts.Def{Kind: facts.Parameter, Of: int32(len(params))}
+		if name == syntax.None {
+			p.Name, p.Def = x.Word("_"), x.AddDef(def)
+		} else {
+			v := x.Scopes.Declare(p.Name)
+			p.Def = x.Scopes.Define(v, def)
+		}
+		params = append(params, p)
+	})
+	result := x.results(t.Child(n, fResult), true)
+	declared := &x.Decls[id]
+	declared.FirstParam, declared.EndParam = int32(len(x.Params)), int32(len(x.Params)+len(params))
+	declared.TypeParams, declared.Type, declared.Results = typeParams, result, uint8(min(x.function.results+1, 255))
+	declared.TypeHash, declared.HeaderHash = x.hash(t.Child(n, fResult)), x.hash(t.Child(t.NamedChild(t.Child(n, fReceiver), 0), fType))
+	x.Params = append(x.Params, params...)
+	x.statements(body)
+	x.Decls[id].Returns, x.Decls[id].BodyHash = facts.AddList(&x.Builder, x.function.returns), x.hash(body)
 }
 
-// receiver defines it, after the type parameters that it names.
+// receiver defines it, after its own names for the type parameters of its class.
 func (x *extractor) receiver(n syntax.Node) {
 	t := x.Tree
 	if n == syntax.None {
 		return
 	}
-	for c := range t.NamedChildren(t.Child(x.unwrap(t.Child(n, fType)), fTypeArguments)) {
-		x.Scopes.Define(x.Scopes.Declare(x.name(c)), facts.Def{Kind: facts.TypeParam})
+	var def facts.Def
+	if written := x.unwrap(t.Child(n, fType)); t.Kind(written) == kGenericType {
+		class := x.expr(t.Child(written, fType))
+		var params []facts.ExprID
+		for c := range t.NamedChildren(t.Child(written, fTypeArguments)) {
+			param := x.Operate(formTypeParam, c, class, x.Leaf(facts.Number, c, x.Word(strconv.Itoa(len(params)))))
+			x.publish(x.name(c), facts.Def{Value: param})
+			params = append(params, param)
+		}
+		def.Type = x.Instantiate(class, written, params...)
+	} else {
+		def.Type = x.expr(written)
 	}
-	def := facts.Def{Type: x.expr(t.Child(n, fType))}
 	if name := t.Child(n, fName); name != syntax.None {
 		x.publish(x.name(name), def)
 	}
@@ -137,6 +142,11 @@ func (x *extractor) eachParameter(list syntax.Node, visit func(name syntax.Node,
 		}
 	}
 	for i, p := range params {
+		// The grammar allows a name twice or without a type, and more after a variadic parameter.
+		repeated := p.Name != 0 && x.Name(p.Name) != "_" && slices.ContainsFunc(params[:i], func(q facts.Param) bool { return q.Name == p.Name })
+		if repeated || (names[i] == syntax.None) != (names[0] == syntax.None) || p.Kind == facts.Rest && i < len(params)-1 {
+			x.ReportError(x.Span(list))
+		}
 		visit(names[i], p)
 	}
 }
@@ -168,19 +178,21 @@ func (x *extractor) results(n syntax.Node, inBody bool) facts.ExprID {
 // literal walks a function that belongs to the code that it is written in.
 func (x *extractor) literal(n syntax.Node) facts.ExprID {
 	t := x.Tree
-	defer x.enter()()
-	x.eachParameter(t.Child(n, fParameters), func(name syntax.Node, p facts.Param) {
-		if p.Kind == facts.Rest {
-			p.Type = x.Compose(formSlice, n, p.Type)
-		}
-		if name != syntax.None {
-			x.publish(p.Name, facts.Def{Type: p.Type})
+	var result facts.ExprID
+	x.inFunction(func() {
+		x.eachParameter(t.Child(n, fParameters), func(name syntax.Node, p facts.Param) {
+			if p.Kind == facts.Rest {
+				p.Type = x.Compose(formSlice, n, p.Type)
+			}
+			if name != syntax.None {
+				x.publish(p.Name, facts.Def{Type: p.Type})
+			}
+		})
+		result = x.results(t.Child(n, fResult), true)
+		if body := t.Child(n, fBody); body != syntax.None {
+			x.Nest(facts.Span{Start: t.Start(body) + 1, End: t.End(body) - 1}, func() { x.statements(body) })
 		}
 	})
-	result, body := x.results(t.Child(n, fResult), true), t.Child(n, fBody)
-	if body != syntax.None {
-		x.Nest(facts.Span{Start: t.Start(body) + 1, End: t.End(body) - 1}, func() { x.statements(body) })
-	}
 	return x.Unary(facts.Lambda, n, x.Operate(formAs, n, 0, result))
 }
 

@@ -14,16 +14,18 @@ import (
 
 // The names that the extractor and the rules share.
 const (
-	formAlias   = "type="
-	formAs      = ".(type)"
-	formChannel = "chan"
-	formElement = "element of"
-	formFunc    = "func"
-	formKey     = "key of"
-	formMap     = "map"
-	formRange   = "range"
-	formResults = "(results)"
-	formSlice   = "[]"
+	formAlias      = "type="
+	formArithmetic = "arithmetic"
+	formAs         = ".(type)"
+	formChannel    = "chan"
+	formElement    = "element of"
+	formFunc       = "func"
+	formKey        = "key of"
+	formMap        = "map"
+	formRange      = "range"
+	formResults    = "(results)"
+	formSlice      = "[]"
+	formTypeParam  = "type parameter of"
 )
 
 // Languages returns Go with the rules of some frameworks, and the files of its modules.

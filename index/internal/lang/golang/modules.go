@@ -1,6 +1,7 @@
 package golang
 
 import (
+	"bytes"
 	"errors"
 	"path"
 	"slices"
@@ -24,10 +25,7 @@ func anyVersion(_, version string) (string, error) { return version, nil }
 func extractMod(_ *syntax.Parser, text []byte) (*facts.File, error) {
 	var b facts.Builder
 	b.Reset()
-	mod, err := modfile.Parse(modFile, text, anyVersion)
-	if err != nil {
-		refuse(&b, err)
-	} else {
+	if mod := parseLeniently(&b, modfile.Parse, modFile, text); mod != nil {
 		setReplacements(&b, mod.Replace)
 	}
 	// The rest of the module still resolves if this line can be read.
@@ -40,9 +38,8 @@ func extractMod(_ *syntax.Parser, text []byte) (*facts.File, error) {
 func extractWork(_ *syntax.Parser, text []byte) (*facts.File, error) {
 	var b facts.Builder
 	b.Reset()
-	work, err := modfile.ParseWork(workFile, text, anyVersion)
-	if err != nil {
-		refuse(&b, err)
+	work := parseLeniently(&b, modfile.ParseWork, workFile, text)
+	if work == nil {
 		return b.Finish(text), nil
 	}
 	for _, use := range work.Use {
@@ -52,12 +49,27 @@ func extractWork(_ *syntax.Parser, text []byte) (*facts.File, error) {
 	return b.Finish(text), nil
 }
 
-func refuse(b *facts.Builder, err error) {
-	if list, ok := errors.AsType[modfile.ErrorList](err); ok && len(list) > 0 {
-		b.Refuse(uint32(list[0].Pos.Byte), list[0].Err.Error())
-	} else {
-		b.Refuse(0, err.Error())
+// maxMistakes bounds how often a manifest is parsed.
+const maxMistakes = 20
+
+// parseLeniently records the first mistake in a manifest, and reads it without the lines that have one.
+func parseLeniently[File any](b *facts.Builder, parse func(string, []byte, modfile.VersionFixer) (*File, error), name string, text []byte) *File {
+	for attempt := range maxMistakes {
+		file, err := parse(name, text, anyVersion)
+		if err == nil {
+			return file
+		}
+		at := 0
+		if list, ok := errors.AsType[modfile.ErrorList](err); ok && len(list) > 0 {
+			at, err = min(list[0].Pos.Byte, len(bytes.TrimRight(text, "\r\n"))), list[0].Err
+		}
+		if attempt == 0 {
+			b.Refuse(uint32(at), err.Error())
+		}
+		_, rest, _ := bytes.Cut(text[at:], []byte{'\n'})
+		text = slices.Concat(text[:bytes.LastIndexByte(text[:at], '\n')+1], rest)
 	}
+	return nil
 }
 
 func setReplacements(b *facts.Builder, replacements []*modfile.Replace) {
@@ -74,9 +86,6 @@ type module struct{ path, folder string }
 // findPackage looks in the importer's module, its local replacements, and the modules of its go.work.
 func findPackage(l link.Layout, from, spelling string) *link.Value {
 	external := &link.Value{Kind: link.External, Text: spelling}
-	if isStandard(spelling) {
-		return external
-	}
 	var best module
 	for _, m := range visibleModules(l, path.Dir(from)) {
 		if (spelling == m.path || strings.HasPrefix(spelling, m.path+"/")) && len(m.path) > len(best.path) {

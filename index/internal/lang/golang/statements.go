@@ -41,21 +41,22 @@ func (x *extractor) statement(n syntax.Node) {
 		x.Open(facts.Simple, x.Span(n))
 		x.Scopes.Exit()
 	default:
-		if !x.closure(n) {
+		if t.Kind(n) != kShortVar || !x.closure(x.items(t.Child(n, fLeft)), t.Child(n, fRight), x.Span(n)) {
 			x.Open(facts.Simple, x.Span(n))
 			x.simple(n)
 		}
 	}
 }
 
-// closure declares a function where n is "name := func…".
-func (x *extractor) closure(n syntax.Node) bool {
+// closure declares a function where a lone name is declared as a literal, whose signature it keeps.
+func (x *extractor) closure(names []syntax.Node, values syntax.Node, span facts.Span) bool {
 	t := x.Tree
-	name, value := t.NamedChild(t.Child(n, fLeft), 0), t.NamedChild(t.Child(n, fRight), 0)
-	if t.Kind(n) != kShortVar || t.Kind(value) != kFuncLiteral || t.NamedChild(t.Child(n, fLeft), 1) != syntax.None {
+	value := t.NamedChild(values, 0)
+	if len(names) != 1 || t.Kind(value) != kFuncLiteral {
 		return false
 	}
-	id := x.declareFunction(facts.Decl{Kind: facts.Function, Name: x.name(name), Pos: t.Start(name), Span: x.Span(n)}, value)
+	name := names[0]
+	id := x.declareFunction(facts.Decl{Kind: facts.Function, Name: x.name(name), Pos: t.Start(name), Span: span}, value)
 	x.publish(x.name(name), facts.Def{Kind: facts.Declared, Decl: id})
 	return true
 }

@@ -24,7 +24,7 @@ func (x *extractor) typeSpec(declaration, n syntax.Node) {
 	}
 	x.Apart[n] = true
 	d := facts.Decl{Kind: facts.Class, Form: facts.Struct, Name: x.name(name), Pos: t.Start(name), Span: x.specSpan(declaration, n)}
-	x.Scopes.Declare(d.Name)
+	x.variable(d.Name)
 	if t.Kind(n) == kTypeAlias {
 		var def facts.Def
 		d.Kind, d.BodyHash = facts.Variable, x.hash(underlying)

@@ -38,7 +38,7 @@ func (x *extractor) assign(targets []syntax.Node, values []facts.ExprID, declari
 		case declaring && !x.Scopes.Has(x.name(target)):
 			x.publish(x.name(target), facts.Def{Value: values[i]})
 		case !x.Scopes.Assign(x.name(target), values[i]):
-			x.Exprs[x.Use(x.Tree.Start(target), x.name(target))].Flags |= facts.Stored
+			x.Exprs[x.use(target, x.name(target))].Flags |= facts.Stored
 		}
 	}
 }
@@ -56,6 +56,9 @@ func (x *extractor) values(n syntax.Node) {
 		}
 		names, span := x.withField(spec, fName), x.specSpan(n, spec)
 		annotation, list := t.Child(spec, fType), t.Child(spec, fValue)
+		if annotation == syntax.None && x.closure(names, list, span) {
+			continue
+		}
 		var typed facts.ExprID
 		var values []facts.ExprID
 		walk := func(facts.DeclID) { typed, values = x.expr(annotation), x.operands(x.items(list), len(names)) }
