@@ -188,8 +188,8 @@ func (p *program) Import(importPath string) (*types.Package, error) {
 		return nil, fmt.Errorf("%s imports itself", importPath)
 	}
 	config := types.Config{Importer: p, FakeImportC: true, Error: func(err error) {
-		// Soft errors, such as an unused variable, only follow from the others.
-		if e, ok := errors.AsType[types.Error](err); ok && !e.Soft {
+		// Soft errors, such as an unused variable, and those about an unknown type only follow from the others.
+		if e, ok := errors.AsType[types.Error](err); ok && !e.Soft && !strings.Contains(e.Msg, "unknown type") {
 			at := p.files.Position(e.Pos)
 			p.rejected[placeOf(at.Filename, at.Line)] = e.Msg
 		}
