@@ -123,11 +123,7 @@ func callStandard(c link.Call) *link.Value {
 func callForm(c link.Call) (*link.Value, bool) {
 	switch c.Callee.Text {
 	case formArithmetic:
-		// Both sides have the type of the result, unless one is an untyped constant.
-		if left := c.Value(0, ""); !left.Is(link.Foreign) || !strings.HasPrefix(left.Text, builtinPrefix) {
-			return left, true
-		}
-		return c.Value(1, ""), true
+		return commonType(c), true
 	case formTypeParam:
 		position, _ := strconv.Atoi(c.Literal(1, ""))
 		if lineage := c.Lineage(c.Value(0, "")); lineage != nil {
@@ -150,6 +146,16 @@ func callForm(c link.Call) (*link.Value, bool) {
 		return ranged(c, c.Value(0, "")), true
 	}
 	return nil, false
+}
+
+// commonType returns that of operands which share one, but for untyped constants.
+func commonType(c link.Call) (v *link.Value) {
+	for i := range c.Args() {
+		if v = c.Value(i, ""); !v.Is(link.Nothing) && (!v.Is(link.Foreign) || !strings.HasPrefix(v.Text, builtinPrefix)) {
+			break
+		}
+	}
+	return v
 }
 
 // ranged returns the tuple of what a range over v gives.
@@ -188,27 +194,36 @@ func callBuiltin(c link.Call, name string) *link.Value {
 		return first
 	case "make":
 		return c.AsType(first)
-	case "append", "min", "max":
+	case "append":
 		return first
+	case "min", "max":
+		return commonType(c)
 	case "len", "cap", "copy":
 		return number
 	}
 	return c.AsType(c.Callee)
 }
 
-var sameSlice = lang.Words("Clone Clip Compact CompactFunc Concat Delete DeleteFunc Grow Insert Repeat Replace")
+var sameSlice = lang.Words("AppendSeq Clone Clip Compact CompactFunc Concat Delete DeleteFunc Grow Insert Repeat Replace")
 
 // callGeneric knows the standard library's generic functions. Of other libraries'
 // it can only suspect them, where they are given something of the workspace's in a container.
 func callGeneric(c link.Call) (*link.Value, bool) {
 	switch c.Callee.Text {
+	case "cmp.Or":
+		return commonType(c), true
+	case "iter.Pull", "iter.Pull2":
+		if items := ranged(c, c.Value(0, "")); items != nil {
+			return link.TupleOf(link.Wrap(link.Lambda, link.TupleOf(append(slices.Clone(items.Args), boolean)...)), outside), true
+		}
+		return nil, true
 	case "errors.AsType", "reflect.TypeAssert":
 		return link.TupleOf(c.TypeArg(0), boolean), true
 	case "sync.OnceValue", "sync.OnceValues":
 		return link.Wrap(link.Lambda, c.Result(c.Value(0, ""))), true
 	}
 	library, name := c.Callee.Origin()
-	if library != "slices" && library != "maps" && c.Callee.Text != "cmp.Or" {
+	if library != "slices" && library != "maps" {
 		return nil, !isStandard(c.Callee.Text) && slices.ContainsFunc([]int{0, 1}, func(i int) bool {
 			v := c.Value(i, "")
 			return v.Is(link.Collection) && v.Of.Is(link.Instance) || v.Is(link.Mapping) && v.Arg(1).Is(link.Instance)
@@ -217,7 +232,7 @@ func callGeneric(c link.Call) (*link.Value, bool) {
 	first := c.Value(0, "")
 	items := ranged(c, first)
 	switch {
-	case sameSlice[name], name == "Or":
+	case sameSlice[name]:
 		return first, true
 	case name == "All", name == "Backward":
 		return link.ForeignOf("iter.Seq2", items.Arg(0), items.Arg(1)), true

@@ -123,6 +123,8 @@ func (x *extractor) call(n syntax.Node) facts.ExprID {
 	callee := x.expr(t.Child(n, fCallee))
 	if args := t.Child(n, fTypeArguments); args != syntax.None {
 		callee = x.Instantiate(callee, args, x.exprs(args)...)
+	} else if e := x.Exprs[callee]; e.Kind == facts.Name && x.Defs[e.B].Kind == facts.TypeParam {
+		return x.Operate(formAs, n, append(x.exprs(t.Child(n, fArguments)), 0)[0], callee)
 	}
 	mark := len(x.Operands)
 	for c := range t.NamedChildren(t.Child(n, fArguments)) {

@@ -47,7 +47,7 @@ func (x *extractor) assign(targets []syntax.Node, values []facts.ExprID, declari
 func (x *extractor) values(n syntax.Node) {
 	t := x.Tree
 	// A constant without a value repeats the type and value before it.
-	var repeated facts.Def
+	repeated := map[int]facts.Def{}
 	var position uint64
 	for spec := range t.NamedChildren(n) {
 		if t.Kind(spec) != kValueSpec {
@@ -86,9 +86,9 @@ func (x *extractor) values(n syntax.Node) {
 			if i < len(values) {
 				def.Value = values[i]
 			} else if typed == 0 {
-				def = repeated
+				def = repeated[i]
 			}
-			def.Decl, repeated = decls[i], def
+			def.Decl, repeated[i] = decls[i], def
 			x.publish(x.name(name), def)
 		}
 		position++
