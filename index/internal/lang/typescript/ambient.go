@@ -2,6 +2,7 @@ package typescript
 
 import (
 	"github.com/faultline/faultline/index/internal/link"
+	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/syntax"
 )
 
@@ -12,6 +13,8 @@ const globalScope = "global"
 // AmbientTag returns the tag of a class, interface or namespace such as
 // "global.Express.Request", or "express-session.SessionData" for one that is added to a package.
 func AmbientTag(name string) string { return "declare:" + name }
+
+func globalTag(name string) string { return "declare name:" + name }
 
 func moduleTag(name string) string { return "declare module:" + name }
 
@@ -35,10 +38,21 @@ func (x *extractor) ambient(whole, n syntax.Node) {
 // noHolder is where the exports of a global block go.
 const noHolder = -1
 
-// findGlobal returns the ambient class of a name, if there is just one.
+// findGlobal returns the ambient class of a name, if there is just one. Of any
+// other global of the workspace it is only known that it exists.
 func findGlobal(e *link.Evaluator, name string) *link.Value {
 	if classes := e.Tagged(AmbientTag(globalScope + "." + name)); len(classes) == 1 {
 		return classes[0]
 	}
+	if len(e.Tagged(globalTag(name))) > 0 {
+		return &link.Value{Kind: link.Unknown}
+	}
 	return nil
+}
+
+// noteGlobal tags a name if it is being declared for all files.
+func (x *extractor) noteGlobal(def facts.DefID) {
+	if d := x.Defs[def]; x.ambientName == globalScope && x.function == nil && d.Decl != 0 {
+		x.Tags = append(x.Tags, facts.Tag{Name: x.Word(globalTag(x.Name(d.Name))), Decl: d.Decl})
+	}
 }

@@ -9,6 +9,7 @@ import (
 
 var standardLibrary = link.Library{
 	Call: callStandard, Callback: standardCallback, Member: standardMember, Element: standardElement, Type: standardType, Supplies: standardBase,
+	LinkCall: linkWrittenObject,
 	// A decorator cannot change the type of what it decorates.
 	Decorator: func(*link.Evaluator, *link.Value) (link.Traits, bool) { return 0, true },
 }
@@ -19,10 +20,22 @@ func standardMember(e *link.Evaluator, v *link.Value, name string) *link.Value {
 		return v
 	case v.Is(link.Function) && (name == "bind" || name == "call" || name == "apply"):
 		return link.New(link.Value{Kind: link.Method, Text: name, Of: v})
+	case v.Is(link.Function):
+		return attachedTo(e, v.Symbol, name)
 	case v.Is(link.Class) && name == "prototype":
 		return e.AsType(v)
 	case v.Is(link.Instance) && name == constructor:
 		return link.ClassOf(v)
+	case v.Is(link.Foreign) && v.Text == settledClass && name == "value":
+		return v.Arg(0)
+	case (v.Is(link.Class) || v.Is(link.Instance)) && !strings.Contains(name, " "):
+		prefix := instancePrefix
+		if v.Is(link.Class) {
+			prefix = staticPrefix
+		}
+		if m := e.Member(v, prefix+name); m.Decl.Exists() {
+			return m.Value
+		}
 	}
 	if v = e.Container(v); v.Is(link.Mapping) {
 		return link.Entry(v, name)
@@ -62,6 +75,8 @@ func callStandard(c link.Call) *link.Value {
 		return link.Wrap(link.Awaitable, link.Awaited(c.Element(first())))
 	case "Promise.all":
 		return link.Wrap(link.Awaitable, allAwaited(c, first()))
+	case "Promise.allSettled":
+		return link.Wrap(link.Awaitable, link.Wrap(link.Collection, link.ForeignOf(settledClass, link.Awaited(c.Element(first())))))
 	case "Array", "Set", "WeakSet":
 		return link.Wrap(link.Collection, link.UnionOf(c.TypeArg(0), c.Element(first())))
 	case "Array.from":
@@ -158,6 +173,9 @@ func callArrayMethod(c link.Call, item *link.Value, name string) *link.Value {
 			}
 			return v
 		})
+	}
+	if name == "filter" || name == "find" || name == "findLast" {
+		item = guardedAs(c.Evaluator, c.Result(c.Value(0, "")), item)
 	}
 	switch {
 	case itemMethods[name]:

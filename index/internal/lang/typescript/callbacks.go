@@ -9,6 +9,12 @@ import (
 
 // callback walks a function that belongs to the code that it is written in.
 func (x *extractor) callback(n syntax.Node, g giver) facts.ExprID {
+	lambda, _ := x.typedCallback(n, g)
+	return lambda
+}
+
+// typedCallback also returns the annotation of its first parameter.
+func (x *extractor) typedCallback(n syntax.Node, g giver) (lambda, first facts.ExprID) {
 	t := x.Tree
 	defer x.notExporting()()
 	defer x.enter(n, nil)()
@@ -16,14 +22,18 @@ func (x *extractor) callback(n syntax.Node, g giver) facts.ExprID {
 		x.local(own, facts.Def{})
 	}
 	x.typeParameters(t.Child(n, fTypeParameters))
+	x.thisParameter(n)
 	x.eachParameter(n, func(position int, p parameter) {
 		def := facts.Def{Type: x.typeExpr(p.annotation)}
 		if x.expr(p.fallback); def.Type == 0 && !p.rest {
 			def.Value = x.given(g, p.whole, position)
 		}
+		if position == 0 {
+			first = def.Type
+		}
 		x.unpackParameter(p.pattern, def)
 	})
-	annotation, body := x.typeExpr(t.Child(n, fResult)), t.Child(n, fBody)
+	annotation, body := x.resultType(n, t.Child(n, fResult)), t.Child(n, fBody)
 	var result facts.ExprID
 	x.function.result = annotation
 	if t.Kind(body) == kBlock {
@@ -38,7 +48,7 @@ func (x *extractor) callback(n syntax.Node, g giver) facts.ExprID {
 	if x.has(n, tAsync) {
 		result = x.Operate(formPromise, n, result)
 	}
-	return x.Unary(facts.Lambda, n, result)
+	return x.Unary(facts.Lambda, n, result), first
 }
 
 // handler declares a callback that nothing else would stand for: one at the top

@@ -58,6 +58,7 @@ func (x *extractor) implements(n syntax.Node, contract facts.ExprID) facts.ExprI
 func (x *extractor) members(class facts.DeclID, body syntax.Node) {
 	t, outerThis, first := x.Tree, x.this, facts.DeclID(len(x.Decls))
 	var decorators []syntax.Node
+	bound := len(x.Bindings)
 	for c := range t.NamedChildren(body) {
 		if t.Kind(c) == kDecorator {
 			decorators = append(decorators, c)
@@ -78,6 +79,9 @@ func (x *extractor) members(class facts.DeclID, body syntax.Node) {
 	}
 	x.this = outerThis
 	x.bindMethods(class, first)
+	if x.Dialect&facts.Lenient != 0 {
+		x.assignedFields(class, x.Bindings[bound:])
+	}
 	x.Decls[class].BodyHash = x.hash(t.ChildOfKind(body, kStaticBlock))
 }
 
@@ -104,7 +108,7 @@ func (x *extractor) member(d facts.Decl, n syntax.Node, decorated []syntax.Node)
 	case t.Kind(n) != kField:
 		id := x.declareFunction(d, n, s)
 		if x.Is(name, constructor) {
-			x.constructorFields(class, id, n)
+			x.parameterFields(class, id, n)
 		}
 	case x.isFunction(value):
 		s.annotation = max(annotation, syntax.Root)
@@ -125,8 +129,8 @@ func (x *extractor) addDef(def facts.Def) facts.DefID {
 	return id
 }
 
-// bindMethods binds each name to its implementation, or else to its first
-// signature. A signature that stands alone is no overload, nor a setter an accessor.
+// bindMethods binds those declared since first. Where a static method and one of
+// instances share a name, each gets a prefix, and the rules choose by the receiver.
 func (x *extractor) bindMethods(class, first facts.DeclID) {
 	byName := map[facts.NameID][]facts.DeclID{}
 	var order []facts.NameID
@@ -139,40 +143,58 @@ func (x *extractor) bindMethods(class, first facts.DeclID) {
 	}
 	for _, name := range order {
 		all := byName[name]
-		main := all[max(0, slices.IndexFunc(all, func(id facts.DeclID) bool { return x.Decls[id].Flags&(facts.Overload|facts.Accessor) == 0 }))]
-		if signatures := slices.DeleteFunc(slices.Clone(all), func(id facts.DeclID) bool { return x.Decls[id].Flags&facts.Overload == 0 }); len(all) > 1 {
-			x.Decls[main].Overloads = facts.AddList(&x.Builder, signatures)
+		isStatic := func(id facts.DeclID) bool { return x.Decls[id].Flags&facts.Static != 0 }
+		others := slices.DeleteFunc(slices.Clone(all), isStatic)
+		if len(others) == 0 || len(others) == len(all) {
+			x.bindMethod(class, name, all)
+			continue
 		}
-		d := &x.Decls[main]
-		if d.Flags&facts.Overload != 0 && len(all) > 1 {
-			d.Flags |= facts.Retyped
-		}
-		if d.Flags&facts.Accessor != 0 {
-			d.Flags |= facts.Getter
-		}
-		d.Flags &^= facts.Overload | facts.Accessor
-		x.Bind(class, name, x.DeclaredDef(main))
+		x.bindMethod(class, x.Word(instancePrefix+x.Name(name)), others)
+		x.bindMethod(class, x.Word(staticPrefix+x.Name(name)), slices.DeleteFunc(all, func(id facts.DeclID) bool { return !isStatic(id) }))
 	}
 }
 
-// constructorFields declares the parameters that are also fields, and in
-// JavaScript the fields that the constructor's own statements assign.
-func (x *extractor) constructorFields(class, method facts.DeclID, n syntax.Node) {
-	t, header := x.Tree, x.Decls[method].Stmt
-	field := func(name facts.NameID, pos uint32, stmt facts.StmtID, def facts.Def) {
-		def.Name = name
-		def.Decl = x.AddDecl(facts.Decl{Kind: facts.Field, Name: name, Parent: class, Pos: pos, Span: x.Stmts[stmt].Span, Stmt: stmt})
-		x.Bind(class, name, x.addDef(def))
+// bindMethod binds a name to its implementation, or else to its first signature.
+// A signature that stands alone is no overload, nor a setter an accessor.
+func (x *extractor) bindMethod(class facts.DeclID, name facts.NameID, all []facts.DeclID) {
+	main := all[max(0, slices.IndexFunc(all, func(id facts.DeclID) bool { return x.Decls[id].Flags&(facts.Overload|facts.Accessor) == 0 }))]
+	if signatures := slices.DeleteFunc(slices.Clone(all), func(id facts.DeclID) bool { return x.Decls[id].Flags&facts.Overload == 0 }); len(all) > 1 {
+		x.Decls[main].Overloads = facts.AddList(&x.Builder, signatures)
 	}
+	d := &x.Decls[main]
+	if d.Flags&facts.Overload != 0 && len(all) > 1 {
+		d.Flags |= facts.Retyped
+	}
+	if d.Flags&facts.Accessor != 0 {
+		d.Flags |= facts.Getter
+	}
+	d.Flags &^= facts.Overload | facts.Accessor
+	x.Bind(class, name, x.DeclaredDef(main))
+}
+
+// addField declares one that a method's statement or header makes.
+func (x *extractor) addField(class facts.DeclID, name facts.NameID, pos uint32, stmt facts.StmtID) facts.DeclID {
+	return x.AddDecl(facts.Decl{Kind: facts.Field, Name: name, Parent: class, Pos: pos, Span: x.Stmts[stmt].Span, Stmt: stmt})
+}
+
+// parameterFields declares the parameters of a constructor that are also fields.
+func (x *extractor) parameterFields(class, method facts.DeclID, n syntax.Node) {
 	x.eachParameter(n, func(position int, p parameter) {
 		if param := x.ParamsOf(method)[position]; x.has(p.whole, kModifier) || x.has(p.whole, tReadonly) {
-			field(param.Name, t.Start(p.pattern), header, facts.Def{Type: param.Type, Value: param.Default})
+			field := x.addField(class, param.Name, x.Tree.Start(p.pattern), x.Decls[method].Stmt)
+			x.Bind(class, param.Name, x.addDef(facts.Def{Name: param.Name, Decl: field, Type: param.Type, Value: param.Default}))
 		}
 	})
-	if x.Dialect&facts.Lenient == 0 {
-		return
+}
+
+// assignedFields declares those that the methods of a JavaScript class store in
+// this. Bindings has what the class declares outright.
+func (x *extractor) assignedFields(class facts.DeclID, bindings []facts.Binding) {
+	declared, stored := map[facts.NameID]bool{}, map[facts.NameID]int{}
+	for _, b := range bindings {
+		declared[b.Name] = declared[b.Name] || b.Scope == class
 	}
-	first, _ := x.ExprsOf(header)
+	first, _ := x.ExprsOf(x.Decls[class].Stmt)
 	for id := first; int(id) < len(x.Exprs); id++ {
 		store := x.Exprs[id]
 		if store.Kind != facts.Assign || x.Exprs[store.A].Kind != facts.Member {
@@ -180,70 +202,29 @@ func (x *extractor) constructorFields(class, method facts.DeclID, n syntax.Node)
 		}
 		place := x.Exprs[store.A]
 		name, object := facts.NameID(place.A), x.Exprs[place.B]
-		bound := slices.ContainsFunc(x.Bindings, func(b facts.Binding) bool { return b.Scope == class && b.Name == name })
-		// It is not a field where it only binds a method to the instance.
-		rebinds := x.Exprs[store.B].Kind == facts.Call && x.Name(x.NameOf(store.Operand())) == "bind"
-		if object.Kind == facts.This && facts.DeclID(object.A) == class && !bound && !rebinds {
-			field(name, place.Pos, x.StmtOf(id), facts.Def{Value: store.Operand()})
+		if object.Kind != facts.This || facts.DeclID(object.A) != class || declared[name] {
+			continue
 		}
+		if _, known := stored[name]; !known {
+			stored[name] = len(x.Bindings)
+			x.Bindings = append(x.Bindings, facts.Binding{Scope: class, Name: name, Decl: x.addField(class, name, place.Pos, x.StmtOf(id))})
+		}
+		b := &x.Bindings[stored[name]]
+		b.Assigned = x.Scopes.Merge([]facts.DefID{b.Assigned, x.addDef(facts.Def{Name: name, Decl: b.Decl, Value: store.Operand()})})
 	}
 }
 
-func (x *extractor) enum(whole, n syntax.Node) {
-	t := x.Tree
-	name, body := t.Child(n, fName), t.Child(n, fBody)
-	d := facts.Decl{Kind: facts.Class, Form: facts.Enum, Name: x.name(name), Pos: x.namePos(name), Span: x.Span(whole)}
-	id := x.Declare(d, x.upTo(whole, body), func(id facts.DeclID) {
-		for c := range t.NamedChildren(body) {
-			member, value := c, syntax.None
-			if t.Kind(c) == kPair {
-				member, value = t.Child(c, fName), t.Child(c, fValue)
-			}
-			def := x.valueDecl(facts.Field, member, x.Span(c), syntax.None, value)
-			x.Bind(id, def.Name, x.addDef(def))
-		}
-	})
-	x.Apart[whole] = true
-	x.defineType(d.Name, x.DeclaredDef(id))
-}
-
-// namespace walks one that name may give several levels, such as A.B.
-func (x *extractor) namespace(whole, n, name, body syntax.Node) {
-	t := x.Tree
-	var levels []syntax.Node
-	for ; t.Kind(name) == kMember; name = t.Child(name, fObject) {
-		levels = append(levels, t.Child(name, fProperty))
+// mergeInterface gives a class the members of an interface of its name, in either order.
+func (x *extractor) mergeInterface(class, contract facts.DeclID) {
+	if x.Decls[class].Form == facts.Interface {
+		class, contract = contract, class
 	}
-	if name != syntax.None {
-		x.namespaceLevel(whole, n, append(levels, name), body)
-	}
-}
-
-func (x *extractor) namespaceLevel(whole, n syntax.Node, names []syntax.Node, body syntax.Node) {
-	name, inner := names[len(names)-1], names[:len(names)-1]
-	d := facts.Decl{Kind: facts.Class, Form: facts.Namespace, Name: x.name(name), Pos: x.namePos(name), Span: x.Span(whole)}
-	id := x.Declare(d, x.upTo(whole, body), func(id facts.DeclID) {
-		outer, exporting, ambientName := x.holder, x.exporting, x.ambientName
-		if x.Tree.Kind(name) == kString {
-			x.ambientName = x.Name(d.Name)
-		} else if ambientName != "" {
-			x.ambientName += "." + x.Name(d.Name)
+	if d := x.Decls[class]; d.Kind == facts.Class && d.Form == facts.Plain && x.Decls[contract].Form == facts.Interface {
+		mark := len(x.Operands)
+		for _, base := range x.List(d.Bases) {
+			x.Push(facts.ExprID(base))
 		}
-		// In what is only declared, everything is exported.
-		x.holder, x.exporting = id, len(inner) > 0 || x.ambientName != ""
-		x.scoped(func() {
-			if len(inner) > 0 {
-				x.namespaceLevel(whole, n, inner, body)
-			} else {
-				x.statements(body)
-			}
-		})
-		x.holder, x.exporting, x.ambientName = outer, exporting, ambientName
-		x.Decls[id].BodyHash = x.hash(body)
-	})
-	if x.Apart[whole] = true; x.Tree.Kind(name) != kString {
-		x.defineType(d.Name, x.DeclaredDef(id))
-	} else if x.isScript() { // in a module, it would only add to the real one
-		x.Tags = append(x.Tags, facts.Tag{Name: x.Word(moduleTag(x.Name(d.Name))), Decl: id})
+		x.Push(x.inType(x.Mention(contract)))
+		x.Decls[class].Bases = x.PopList(mark)
 	}
 }

@@ -1,8 +1,6 @@
 package typescript
 
 import (
-	"bytes"
-
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/syntax"
 )
@@ -51,6 +49,28 @@ func (x *extractor) ownExports(n syntax.Node) facts.ExprID {
 	return x.addImport(n, facts.Import{Whole: true})
 }
 
+func (x *extractor) isOwnExports(n syntax.Node) bool {
+	return x.Is(n, "module.exports") || x.Is(n, "exports") && !x.Scopes.Knows(x.name(n))
+}
+
+// escapingExports is ownExports where code gets hold of them, and so may add any name.
+func (x *extractor) escapingExports(n syntax.Node) facts.ExprID {
+	x.Decls[facts.Module].Flags |= facts.Dynamic
+	return x.ownExports(n)
+}
+
+// exportKey returns the name in exports.name or exports["name"], or None.
+func (x *extractor) exportKey(target syntax.Node) syntax.Node {
+	t := x.Tree
+	if !x.isOwnExports(t.Child(target, fObject)) {
+		return syntax.None
+	}
+	if index := t.Child(target, fIndex); t.Kind(index) == kString && x.isName(index) {
+		return index
+	}
+	return t.Child(target, fProperty)
+}
+
 // commonExport walks an assignment if it is an export of CommonJS.
 func (x *extractor) commonExport(whole, n syntax.Node) bool {
 	t := x.Tree
@@ -61,25 +81,44 @@ func (x *extractor) commonExport(whole, n syntax.Node) bool {
 		}
 		value = x.unwrap(t.Child(value, fRight))
 	}
-	object := t.Text(t.Child(target, fObject))
-	switch isMember := t.Kind(target) == kMember; {
-	case x.function != nil && isMember && (x.Is(target, "module.exports") || bytes.HasSuffix(object, []byte("exports"))):
-		x.Decls[facts.Module].Flags |= facts.Dynamic
-		return false
-	case !isMember || value == syntax.None:
+	switch {
+	case x.function != nil || value == syntax.None:
 		return false
 	case x.Is(target, "module.exports") && t.Kind(value) != kObject:
 		x.exportValue(whole, syntax.None, x.Word(wholeExport), value)
+		if name := t.Child(value, fName); t.Kind(value) == kIdentifier || x.isFunction(value) && name != syntax.None {
+			x.wholeName = string(t.Text(max(value, name)))
+		}
 		return true
 	case x.Is(target, "module.exports"):
 		x.Govern(x.Open(facts.Simple, x.upTo(whole, value)), func() { x.exportMembers(value) })
-	case string(object) == "exports" || string(object) == "module.exports":
-		x.exportValue(whole, t.Child(target, fProperty), x.name(t.Child(target, fProperty)), value)
+	case x.exportKey(target) != syntax.None:
+		x.exportChain(whole, x.exportKey(target), value)
 	default:
 		return false
 	}
 	x.commonJS = true
 	return true
+}
+
+// exportChain exports a value under key, and under each name of exports.a = exports.b = value.
+func (x *extractor) exportChain(whole, key, value syntax.Node) {
+	t := x.Tree
+	var others []syntax.Node
+	for t.Kind(value) == kAssignment && x.exportKey(t.Child(value, fLeft)) != syntax.None {
+		others, value = append(others, x.exportKey(t.Child(value, fLeft))), x.unwrap(t.Child(value, fRight))
+	}
+	if x.Is(value, "void 0") { // compilers announce the names that they assign later
+		return
+	}
+	x.exportValue(whole, key, x.name(key), value)
+	def := x.Bindings[len(x.Bindings)-1].Def
+	if x.wholeName != "" {
+		x.Bind(facts.Module, x.Word(attachedName(x.wholeName, x.Name(x.name(key)))), def)
+	}
+	for _, other := range others {
+		x.Bind(x.holder, x.name(other), def)
+	}
 }
 
 func (x *extractor) exportMembers(object syntax.Node) {

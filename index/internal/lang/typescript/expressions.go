@@ -2,8 +2,8 @@ package typescript
 
 import (
 	"cmp"
+	"strconv"
 
-	"github.com/faultline/faultline/index/internal/lang/walk"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/syntax"
 )
@@ -90,23 +90,29 @@ func (x *extractor) operands(n syntax.Node) {
 }
 
 func (x *extractor) identifier(n syntax.Node) facts.ExprID {
-	switch name := x.name(n); {
-	case x.Is(n, "exports") && !x.Scopes.Knows(name):
-		return x.ownExports(n)
+	switch {
+	case x.isOwnExports(n):
+		return x.escapingExports(n)
 	case x.Is(n, "arguments") && x.function != nil:
 		x.function.usesArguments = true
 		return x.Leaf(facts.Opaque, n, 0)
 	default:
-		return x.Use(x.Tree.Start(n), name)
+		return x.Use(x.Tree.Start(n), x.name(n))
 	}
 }
 
 func (x *extractor) memberExpr(n syntax.Node) facts.ExprID {
 	t := x.Tree
-	if x.Is(n, "module.exports") {
-		return x.ownExports(n)
+	if x.isOwnExports(n) {
+		return x.escapingExports(n)
 	}
-	object, name := x.expr(t.NamedChild(n, 0)), t.NamedChild(n, 1)
+	var object facts.ExprID
+	holder, name := t.NamedChild(n, 0), t.NamedChild(n, 1)
+	if x.isOwnExports(holder) {
+		object = x.ownExports(holder)
+	} else {
+		object = x.narrowed(holder, x.expr(holder))
+	}
 	if name == syntax.None {
 		return object
 	}
@@ -114,6 +120,9 @@ func (x *extractor) memberExpr(n syntax.Node) facts.ExprID {
 }
 
 func (x *extractor) receiver(n syntax.Node) facts.ExprID {
+	if x.this.annotation != 0 && x.Tree.Kind(n) == kThis {
+		return x.Operate(formAs, n, x.Leaf(facts.Opaque, n, 0), x.this.annotation)
+	}
 	if x.this.class == 0 {
 		return x.Leaf(facts.Opaque, n, 0)
 	}
@@ -130,7 +139,7 @@ func (x *extractor) call(n syntax.Node) facts.ExprID {
 	switch first := t.NamedChild(args, 0); {
 	case function == syntax.None:
 		return x.Leaf(facts.Opaque, n, 0)
-	case t.Kind(function) == kImportKeyword && t.Kind(first) == kString:
+	case t.Kind(function) == kImportKeyword && x.isPlainText(first):
 		return x.Operate(formPromise, n, x.addImport(first, facts.Import{Module: x.name(first)}))
 	case x.isRequire(n):
 		return x.require(n, 0, first)
@@ -155,13 +164,7 @@ func (x *extractor) callOf(n, function, args syntax.Node) facts.ExprID {
 		args = syntax.None
 	}
 	for c := range t.NamedChildren(args) {
-		position, arg := len(x.Operands)-mark, facts.ExprID(0)
-		if inner := x.unwrap(c); !x.isFunction(inner) {
-			arg = x.expr(c)
-		} else if arg = x.handler(n, inner, position); arg == 0 {
-			arg = x.callback(inner, giver{argument: min(position, facts.Annotated-1)})
-		}
-		x.Push(arg)
+		x.Push(x.argument(n, callee, c, len(x.Operands)-mark))
 	}
 	id := x.PopCall(callee, mark)
 	for _, given := range x.givens[givens:] {
@@ -169,6 +172,24 @@ func (x *extractor) callOf(n, function, args syntax.Node) facts.ExprID {
 	}
 	x.givens = x.givens[:givens]
 	return id
+}
+
+func (x *extractor) argument(call syntax.Node, callee facts.ExprID, n syntax.Node, position int) facts.ExprID {
+	inner := x.unwrap(n)
+	if !x.isFunction(inner) {
+		x.writtenFor(inner, func() facts.ExprID {
+			return x.Operate(formArgument, n, callee, x.Leaf(facts.Number, n, x.Word(strconv.Itoa(position))))
+		})
+		return x.expr(n)
+	}
+	if handler := x.handler(call, inner, position); handler != 0 {
+		return handler
+	}
+	g := giver{argument: min(position, facts.Annotated-1)}
+	if name := x.Name(x.NameOf(callee)); position == 0 && (name == "memo" || name == "forwardRef") {
+		return x.wrappedComponent(inner, g)
+	}
+	return x.callback(inner, g)
 }
 
 func (x *extractor) array(n syntax.Node) facts.ExprID {
@@ -205,56 +226,15 @@ func (x *extractor) string(n syntax.Node) facts.ExprID {
 	return x.PopExpr(facts.Template, t.Start(n), mark)
 }
 
-// condition walks an expression whose truth may be tested.
-func (x *extractor) condition(n syntax.Node) (facts.ExprID, walk.Knowledge) {
-	t := x.Tree
-	n = x.unwrap(n)
-	if t.Kind(n) == kUnary {
-		if _, holds := x.condition(t.NamedChild(n, 0)); x.has(n, tNot) {
-			return x.Leaf(facts.Boolean, n, 0), holds.Negated()
-		}
-		return x.Leaf(facts.Opaque, n, 0), walk.Knowledge{}
-	}
-	if t.Kind(n) != kBinary {
-		return x.expr(n), walk.Knowledge{}
-	}
-	left, first := x.condition(t.Child(n, fLeft))
-	var right facts.ExprID
-	var second walk.Knowledge
-	walkRight := func() { right, second = x.condition(t.Child(n, fRight)) }
-	switch {
-	case x.has(n, tAnd):
-		x.Assuming(first.IfTrue, walkRight)
-		return x.Listed(facts.Either, n, x.Leaf(facts.Nothing, n, 0), right), walk.Knowledge{IfTrue: append(first.IfTrue, second.IfTrue...)}
-	case x.has(n, tOr):
-		x.Assuming(first.IfFalse, walkRight)
-		return x.Binary(facts.Otherwise, n, left, right), walk.Knowledge{IfFalse: append(first.IfFalse, second.IfFalse...)}
-	}
-	walkRight()
-	switch subject := x.Exprs[left]; {
-	case x.has(n, tPlus):
-		return x.Binary(facts.Add, n, left, right), walk.Knowledge{}
-	case x.has(n, tInstanceof) && subject.Kind == facts.Name:
-		name := facts.NameID(subject.A)
-		return x.Leaf(facts.Boolean, n, 0), walk.Knowledge{IfTrue: []walk.Narrowing{{Name: name, Is: right}}, IfFalse: []walk.Narrowing{{Name: name, IsNot: right}}}
-	}
-	return x.Leaf(facts.Opaque, n, 0), walk.Knowledge{}
-}
-
-func (x *extractor) ternary(n syntax.Node) facts.ExprID {
-	t := x.Tree
-	var yes, no facts.ExprID
-	_, holds := x.condition(t.Child(n, fCondition))
-	x.Assuming(holds.IfTrue, func() { yes = x.expr(t.Child(n, fConsequence)) })
-	x.Assuming(holds.IfFalse, func() { no = x.expr(t.Child(n, fAlternative)) })
-	return x.Listed(facts.Either, n, yes, no)
-}
-
 func (x *extractor) assignment(n syntax.Node) facts.ExprID {
 	t := x.Tree
 	target, value := x.unwrap(t.Child(n, fLeft)), x.kept(t.Child(n, fRight))
 	if t.Kind(n) == kAugmented && t.Kind(target) == kIdentifier {
 		value = x.Binary(facts.Otherwise, n, x.expr(target), value)
+	}
+	if t.Start(n) < t.Start(target) && t.Source()[t.Start(n)] == 'u' { // the grammar reads "using a = b" as an assignment
+		x.destructure(target, facts.Def{Value: value}, x.local)
+		return value
 	}
 	x.destructure(target, facts.Def{Value: value}, func(name syntax.Node, def facts.Def) {
 		if !x.Scopes.Assign(x.name(name), def.Value) {
@@ -285,39 +265,4 @@ func (x *extractor) yield(n syntax.Node) {
 	if value != 0 && x.function != nil {
 		x.function.yields = append(x.function.yields, value)
 	}
-}
-
-// element walks JSX. That of a component is a call of it, with its props as keywords.
-func (x *extractor) element(n syntax.Node) facts.ExprID {
-	t, tag := x.Tree, n
-	if t.Kind(n) == kElement {
-		tag = t.NamedChild(n, 0)
-	}
-	var component facts.ExprID
-	if name := t.Child(tag, fName); t.Kind(name) == kMember || t.Kind(name) == kIdentifier && (t.Text(name)[0] < 'a' || t.Text(name)[0] > 'z') {
-		component = x.withTypeArguments(x.expr(name), tag)
-	}
-	mark, hasChildren := len(x.Operands), false
-	for c := range t.NamedChildren(tag) {
-		if name := t.NamedChild(c, 0); t.Kind(c) == kAttribute {
-			x.Push(x.Named(facts.Keyword, name, x.name(name), x.expr(t.NamedChild(c, 1))))
-		} else if t.Kind(c) == kWrapper {
-			x.Push(x.Unary(facts.SpreadKeywords, c, x.expr(t.NamedChild(name, 0))))
-		}
-	}
-	for c := range t.NamedChildren(n) {
-		if hasChildren = hasChildren || c != tag && tag != n; c != tag && tag != n && t.Kind(c) != kText {
-			x.expr(c)
-		}
-	}
-	if component == 0 {
-		x.Operands = x.Operands[:mark]
-		return x.Leaf(facts.Opaque, n, 0)
-	}
-	if hasChildren {
-		x.Push(x.AddExpr(facts.Expr{Kind: facts.Keyword, Pos: x.Exprs[component].Pos, A: int32(x.Word("children"))}))
-	}
-	id := x.PopCall(component, mark)
-	x.Exprs[id].Flags |= facts.Fields
-	return id
 }

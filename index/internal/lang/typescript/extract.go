@@ -22,6 +22,9 @@ type extractor struct {
 	exporting bool
 	exports   []export
 	commonJS  bool
+	wholeName string // of the function that the module exports in place of itself
+
+	mentionsDefaultProps bool
 	// ambientName is the dotted name of the ambient namespace or module being walked.
 	// It is "global" at the top of a file that is no module.
 	ambientName string
@@ -34,8 +37,9 @@ type extractor struct {
 
 // receiver is what "this" stands for.
 type receiver struct {
-	class facts.DeclID // none if it is not known
-	flags facts.ExprFlags
+	class      facts.DeclID // none if it is not known
+	flags      facts.ExprFlags
+	annotation facts.ExprID // of a parameter called this
 }
 
 // dialect is one kind of file.
@@ -67,7 +71,7 @@ func (d dialect) extractWith(parser *syntax.Parser, text, code []byte, markup fu
 	defer extractors.Put(x)
 	*x = extractor{Walker: walk.Begin(&x.Walker, tree), types: map[*flow.Variable]facts.DefID{}}
 	x.Start()
-	x.Dialect = d.flags
+	x.Dialect, x.mentionsDefaultProps = d.flags, bytes.Contains(code, []byte(defaultProps))
 	if d.flags&facts.Lenient == 0 && markup == nil && x.isScript() {
 		x.ambientName = globalScope
 	}
@@ -84,15 +88,20 @@ func (d dialect) extractWith(parser *syntax.Parser, text, code []byte, markup fu
 
 // name interns an identifier, or the text of a string that is used as one.
 func (x *extractor) name(n syntax.Node) facts.NameID {
-	if x.Tree.Kind(n) == kString {
+	if x.isPlainText(n) {
 		n = x.Tree.NamedChild(n, 0)
 	}
 	return x.Intern(x.Tree.Text(n))
 }
 
+// isPlainText reports whether n is a string, or a template with nothing put in.
+func (x *extractor) isPlainText(n syntax.Node) bool {
+	return x.Tree.Kind(n) == kString || x.Tree.Kind(n) == kTemplate && !x.has(n, kSubstitution)
+}
+
 // namePos returns where the text of name begins.
 func (x *extractor) namePos(n syntax.Node) uint32 {
-	if x.Tree.Kind(n) == kString {
+	if x.isPlainText(n) {
 		return x.Tree.Start(n) + 1
 	}
 	return x.Tree.Start(n)
@@ -136,15 +145,18 @@ func (x *extractor) define(v *flow.Variable, def facts.Def) facts.DefID {
 		x.Scopes.Add(v, asType)
 	}
 	x.noteExport(v, x.Defs[id].Name)
+	x.noteGlobal(id)
 	return id
 }
 
 // defineType gives a name a meaning that merges with any other that it has.
 func (x *extractor) defineType(name facts.NameID, def facts.DefID) {
 	v := x.Scopes.Declare(name)
+	x.mergeInterface(x.Defs[x.types[v]].Decl, x.Defs[def].Decl)
 	x.types[v] = def
 	x.Scopes.Add(v, def)
 	x.noteExport(v, name)
+	x.noteGlobal(def)
 	if decl := x.Defs[def].Decl; x.ambientName != "" && x.function == nil && x.Decls[decl].Kind == facts.Class {
 		x.Tags = append(x.Tags, facts.Tag{Name: x.Word(AmbientTag(x.ambientName + "." + x.Name(name))), Decl: decl})
 	}

@@ -78,7 +78,7 @@ func (x *extractor) declareFunction(d facts.Decl, n syntax.Node, s signature) fa
 		}
 		typeParams := x.typeParameters(t.Child(n, fTypeParameters))
 		params := x.parameters(n, given)
-		result := x.typeExpr(t.Child(n, fResult))
+		result := x.resultType(n, t.Child(n, fResult))
 		if result == 0 && s.annotation > syntax.Root {
 			result = x.Operate(formResult, n, given.of)
 		}

@@ -32,7 +32,9 @@ var globals = func() map[string]*link.Value {
 		console crypto cy decodeURI decodeURIComponent describe document encodeURI encodeURIComponent eval expect fetch getComputedStyle
 		global globalThis history isFinite isNaN it jest localStorage location matchMedia module navigator parseFloat parseInt performance
 		process queueMicrotask removeEventListener requestAnimationFrame require self sessionStorage setImmediate setInterval setTimeout
-		structuredClone test vi window`) {
+		structuredClone test vi window
+		BroadcastChannel CompressionStream Crypto CryptoKey DecompressionStream Disposable MessageEvent MessagePort Performance
+		defineEmits defineExpose defineModel defineOptions defineProps defineSlots withDefaults`) {
 		values[name] = &link.Value{Kind: link.External, Text: globalPrefix + name}
 	}
 	return values

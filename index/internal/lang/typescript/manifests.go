@@ -16,6 +16,9 @@ import (
 // A setting that maps one thing to another has both in its value, around this.
 const arrow = "\x00"
 
+// withheld stands for a target of null. No file has this name.
+const withheld = "\x01"
+
 func packageTag(name string) string { return "npm:" + name }
 
 // node is a value of JSON with comments. Its members keep their order, which conditions need.
@@ -101,7 +104,11 @@ func readConfig(b *facts.Builder, config node) {
 
 func setTargets(b *facts.Builder, key string, table node) {
 	for pattern, targets := range table.members {
-		for _, target := range targets.strings() {
+		all := targets.strings()
+		if all == nil {
+			all = []string{withheld}
+		}
+		for _, target := range all {
 			b.Set(key, pattern+arrow+target)
 		}
 	}

@@ -18,7 +18,9 @@ var misparsed = []struct {
 	{regexp.MustCompile(`[<,]\s*(in\s+out|in|out)\s+[A-Z]\w*\s*(?:[,>=]|extends\b)`), ""},
 	// A generic call signature after a member without a semicolon.
 	{regexp.MustCompile(`[\w>\])}'"](?:[ \t]*//[^\n]*)?\n(?:\s*(?://[^\n]*|/\*(?s:.*?)\*/)\n)*\s*?([ \t])<(?:\s*\n|(?:const )?[A-Z]\w*(?: extends |[,>] ?[(A-Z\n]| = ))`), ";"},
-	{regexp.MustCompile(`\b(accessor|using)\s+[#\w]+\s*[=:;]`), ""},
+	{regexp.MustCompile(`\b(accessor)\s+[#\w]+\s*[=:;]`), ""},
+	{regexp.MustCompile(`\b((?:await )?using) +\w+\s*(?:[=:]|of\b)`), "let"},
+	{regexp.MustCompile(`\bimport\s+(defer)\s*\*`), ""},
 	// The attributes of an export, and an import in a type.
 	{regexp.MustCompile(`\bexport\b[^;\n]*\bfrom\s*['"][^'"\n]*['"]\s*((?:with|assert)\s*\{[^}\n]*\})`), ""},
 	{regexp.MustCompile(`(?:[:<|&,=(]|typeof|extends)\s*(import\(\s*['"][^'"\n]*['"]\s*\))(?:\.[A-Z]|>)`), "_"},
@@ -48,6 +50,9 @@ func maskMisparsed(tree *syntax.Tree) []byte {
 	for n := syntax.Root; int(n) < tree.Len(); n++ {
 		if tree.Kind(n) != syntax.Error && (!tree.Damaged(n) || !tree.Leaf(n)) {
 			continue
+		}
+		if bytes.HasPrefix(tree.Text(n), []byte("&& ")) {
+			copy(masked[tree.Start(n):], "||")
 		}
 		start := bytes.LastIndexByte(text[:tree.Start(n)], '\n') + 1
 		rest, _, _ := bytes.Cut(text[tree.End(n):], []byte{'\n'})

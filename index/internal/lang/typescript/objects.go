@@ -1,6 +1,8 @@
 package typescript
 
 import (
+	"slices"
+
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/syntax"
 )
@@ -15,6 +17,9 @@ func (x *extractor) kept(n syntax.Node) facts.ExprID { return x.keptAs(n, 0) }
 // keptAs is like kept, under an annotation.
 func (x *extractor) keptAs(n syntax.Node, annotation facts.ExprID) facts.ExprID {
 	t := x.Tree
+	if annotation != 0 {
+		x.writtenFor(x.unwrap(n), func() facts.ExprID { return annotation })
+	}
 	switch n = x.unwrap(n); {
 	case t.Kind(n) == kObject && x.hasFunctions(n):
 		return x.literal(n, annotation)
@@ -79,8 +84,14 @@ func (x *extractor) record(n syntax.Node) facts.ExprID {
 	for c := range t.NamedChildren(n) {
 		x.plainMember(id, c)
 	}
-	x.Decls[id].Bases = x.PopList(mark)
+	x.Decls[id].Bases = x.popSpreads(mark)
 	return x.AddExpr(facts.Expr{Kind: facts.Object, Pos: t.Start(n), A: int32(id)})
+}
+
+// popSpreads makes bases of an object's spreads, of which the last one wins.
+func (x *extractor) popSpreads(mark int) facts.ListID {
+	slices.Reverse(x.Operands[mark:])
+	return x.PopList(mark)
 }
 
 // plainMember binds a member that is no declaration, or pushes the base that a spread is.
@@ -125,7 +136,7 @@ func (x *extractor) literal(n syntax.Node, annotation facts.ExprID) facts.ExprID
 		}
 	})
 	x.bindMethods(id, id)
-	x.Decls[id].Bases = x.PopList(mark)
+	x.Decls[id].Bases = x.popSpreads(mark)
 	return x.AddExpr(facts.Expr{Kind: facts.Object, Pos: t.Start(n), A: int32(id)})
 }
 

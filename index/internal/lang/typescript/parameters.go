@@ -31,13 +31,34 @@ func (x *extractor) eachParameter(function syntax.Node, visit func(position int,
 	}
 }
 
+// thisParameter gives "this" the type that a function declares for it, outside a class.
+func (x *extractor) thisParameter(function syntax.Node) {
+	t := x.Tree
+	if first := t.NamedChild(t.Child(function, fParameters), 0); t.Kind(t.Child(first, fPattern)) == kThis && x.this.class == 0 {
+		x.this.annotation = x.typeExpr(t.Child(first, fType))
+	}
+}
+
+// allowsVoid reports whether a parameter's type lets its argument be left out.
+func (x *extractor) allowsVoid(annotation syntax.Node) bool {
+	t := x.Tree
+	if annotation = x.unwrap(annotation); t.Kind(annotation) == kUnionType {
+		return x.allowsVoid(t.NamedChild(annotation, 0)) || x.allowsVoid(t.NamedChild(annotation, 1))
+	}
+	return x.Is(annotation, "void")
+}
+
 // parameters defines those of a declared function.
 func (x *extractor) parameters(n syntax.Node, g giver) (params []facts.Param) {
 	t := x.Tree
+	x.thisParameter(n)
 	x.eachParameter(n, func(position int, p parameter) {
 		x.decorators(0, p.whole)
 		param := facts.Param{Kind: facts.PositionalOnly, Name: x.parameterName(p.pattern), TypeHash: x.hash(p.annotation), DefaultHash: x.hash(p.fallback)}
 		param.Type, param.Default = x.typeExpr(p.annotation), x.expr(p.fallback)
+		if position == 0 && param.Type != 0 && x.hasDefaultProps(x.Owner) {
+			param.Type = x.Compose("Partial", p.whole, param.Type)
+		}
 		def := facts.Def{Kind: facts.Parameter, Name: param.Name, Of: int32(position)}
 		if param.Type == 0 && !p.rest {
 			if def.Value = x.given(g, p.whole, position); def.Value == 0 && t.Kind(p.pattern) == kIdentifier {
@@ -46,7 +67,7 @@ func (x *extractor) parameters(n syntax.Node, g giver) (params []facts.Param) {
 		}
 		if p.rest {
 			param.Kind = facts.Rest
-		} else if param.Default == 0 && (p.optional || x.Is(x.unwrap(p.annotation), "void")) {
+		} else if param.Default == 0 && (p.optional || x.allowsVoid(p.annotation)) {
 			param.Default = x.Leaf(facts.Nothing, p.whole, 0)
 		}
 		if t.Kind(p.pattern) == kIdentifier {

@@ -5,10 +5,12 @@ import (
 	"strings"
 
 	"github.com/faultline/faultline/index/internal/link"
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
 )
 
 // react types the hooks and wrappers through which components and their state are reached.
-var react = link.Library{Call: callReact, Type: reactType, Member: reactMember}
+var react = link.Library{Call: callReact, Type: reactType, Member: reactMember, LinkCall: linkClassElement}
 
 const (
 	refClass     = "react.RefObject"
@@ -79,4 +81,21 @@ func callReact(c link.Call) *link.Value {
 		return c.Value(0, "").With(link.Indirect)
 	}
 	return nil
+}
+
+// linkClassElement binds the props of a class component that has no constructor to take them.
+func linkClassElement(l *link.FileLinker, c link.Call) {
+	if c.Source.Facts.Exprs[c.Site].Flags&facts.Fields == 0 || !c.Callee.Is(link.Class) || c.Initialiser(c.Callee) != nil {
+		return
+	}
+	for _, base := range c.Lineage(c.Callee) {
+		if name := reactName(base); name != "Component" && name != "PureComponent" || !base.Arg(0).Is(link.Instance) {
+			continue
+		}
+		props := base.Arg(0)
+		l.UseKeywords(c, props, graph.Writes, true)
+		if !props.Has(link.Loose) && !c.Member(c.Callee, defaultProps).Decl.Exists() {
+			l.Edge(props.Symbol, c.Site, graph.References, graph.Implicit|graph.Fills)
+		}
+	}
 }

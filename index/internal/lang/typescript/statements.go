@@ -97,7 +97,10 @@ func (x *extractor) simple(n syntax.Node) {
 	case t.Kind(n) == kImportAlias:
 		x.Open(facts.Simple, x.Span(n))
 		x.define(x.variable(first, false), facts.Def{Kind: facts.Alias, Value: x.expr(t.NamedChild(n, 1))})
-	case t.Kind(first) == kAssignment && x.commonExport(n, first):
+	case t.Kind(first) == kAssignment && (x.commonExport(n, first) || x.attach(n, first)):
+	case t.Kind(n) == kExpressionStatement && t.Kind(first) == kCall:
+		x.Open(facts.Simple, x.Span(n))
+		x.assertion(first)
 	default:
 		x.Open(facts.Simple, x.Span(n))
 		x.operands(n)
@@ -165,7 +168,11 @@ func (x *extractor) loop(n syntax.Node) {
 		case c >= body || t.Kind(n) == kForIn:
 		case kind == kLexical || kind == kVar:
 			for declarator := range t.NamedChildren(c) {
-				x.destructure(t.Child(declarator, fName), x.initial(declarator), x.local)
+				x.destructure(t.Child(declarator, fName), x.initial(declarator), func(name syntax.Node, def facts.Def) {
+					v := x.variable(name, kind == kVar)
+					v.Type = def.Type
+					x.Scopes.Define(v, def)
+				})
 			}
 		default:
 			x.expr(c)

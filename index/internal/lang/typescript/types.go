@@ -76,7 +76,7 @@ func (x *extractor) typeExpr(n syntax.Node) facts.ExprID {
 	case kTypeName, kIdentifier:
 		return x.inType(x.Use(t.Start(n), x.name(n)))
 	case kMember:
-		return x.inType(x.expr(n))
+		return x.inType(x.typePath(n))
 	case kGenericType:
 		return x.withTypeArguments(x.typeExpr(t.Child(n, fName)), n)
 	case kPredefined:
@@ -98,7 +98,7 @@ func (x *extractor) typeExpr(n syntax.Node) facts.ExprID {
 	case kObjectType:
 		return x.objectType(n)
 	case kTypeQuery:
-		return x.Operate(formTypeOf, n, x.expr(t.NamedChild(n, 0)))
+		return x.Operate(formTypeOf, n, x.typePath(t.NamedChild(n, 0)))
 	case kLookupType:
 		object, key := x.typeExpr(t.NamedChild(n, 0)), x.unwrap(t.NamedChild(n, 1))
 		if t.Kind(key) == kString {
@@ -108,14 +108,53 @@ func (x *extractor) typeExpr(n syntax.Node) facts.ExprID {
 	case kParameter, kOptionalParameter: // a labelled item of a tuple
 		return x.typeExpr(t.Child(n, fType))
 	case kPredicate:
-		x.typeExpr(t.Child(t.NamedChild(n, 0), fType))
-		return x.Leaf(facts.Form, n, x.Word("boolean"))
+		return x.predicate(n, syntax.None)
 	case kInfer:
 		x.local(t.NamedChild(n, 0), facts.Def{})
 	default:
 		x.scoped(func() { x.typeList(nil, n, syntax.Dropped) })
 	}
 	return x.Leaf(facts.Opaque, n, 0)
+}
+
+// typePath walks a dotted name in a type. There import() is the module itself,
+// and React needs no import.
+func (x *extractor) typePath(n syntax.Node) facts.ExprID {
+	t := x.Tree
+	switch source := t.NamedChild(t.Child(n, fArguments), 0); {
+	case t.Kind(t.Child(n, fCallee)) == kImportKeyword && t.Kind(source) == kString:
+		return x.addImport(source, facts.Import{Module: x.name(source)})
+	case t.Kind(n) == kMember && t.NamedChild(n, 1) != syntax.None:
+		name := t.NamedChild(n, 1)
+		return x.Named(facts.Member, name, x.name(name), x.typePath(t.NamedChild(n, 0)))
+	case x.Is(n, "React") && !x.Scopes.Knows(x.name(n)):
+		return x.Leaf(facts.Form, n, x.Word("react"))
+	}
+	return x.expr(n)
+}
+
+// predicate walks the result of a type guard or an assertion. Only one about the
+// receiver or the first parameter is kept.
+func (x *extractor) predicate(n, firstParameter syntax.Node) facts.ExprID {
+	t := x.Tree
+	predicate := n
+	for predicate < t.After(n)-1 && t.Child(predicate, fType) == syntax.None {
+		predicate++
+	}
+	proven, subject := x.typeExpr(t.Child(predicate, fType)), t.Child(predicate, fName)
+	if proven != 0 && (x.Is(subject, "this") || x.Is(subject, string(t.Text(firstParameter)))) {
+		return x.Compose(formGuard, n, proven)
+	}
+	return x.Leaf(facts.Form, n, x.Word("boolean"))
+}
+
+// resultType walks the annotation of a function's result.
+func (x *extractor) resultType(function, annotation syntax.Node) facts.ExprID {
+	t := x.Tree
+	if t.Kind(annotation) == kPredicate {
+		return x.predicate(annotation, t.Child(t.NamedChild(t.Child(function, fParameters), 0), fPattern))
+	}
+	return x.typeExpr(annotation)
 }
 
 func (x *extractor) inType(id facts.ExprID) facts.ExprID {
@@ -150,7 +189,7 @@ func (x *extractor) functionType(n syntax.Node) (id facts.ExprID) {
 		x.typeParameters(t.Child(n, fTypeParameters))
 		types := []facts.ExprID{0}
 		x.eachParameter(n, func(_ int, p parameter) { types = append(types, x.typeExpr(p.annotation)) })
-		types[0] = x.typeExpr(max(t.Child(n, fResult), t.Child(n, fType)))
+		types[0] = x.resultType(n, max(t.Child(n, fResult), t.Child(n, fType)))
 		id = x.Compose(formFunction, n, types...)
 	})
 	return id

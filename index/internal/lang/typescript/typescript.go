@@ -19,10 +19,21 @@ const (
 	callSignature     = "()"
 	implementsKeyword = "implements"
 	defaultExport     = "default"
+	defaultProps      = "defaultProps"
+	staticPrefix      = "static "
+	instancePrefix    = "instance "
 	wholeExport       = "="
 
 	formAs           = "as"
 	formAlias        = "type="
+	formArgument     = "argument of"
+	formComponent    = "component of"
+	formExpected     = "written for"
+	formFailed       = "if not guard"
+	formGuard        = "is"
+	formItem         = "item of"
+	formHas          = "in"
+	formPassed       = "if guard"
 	formFunction     = "=>"
 	formIntersection = "&"
 	formLookup       = "[key]"
@@ -43,7 +54,7 @@ var (
 	testPath  = regexp.MustCompile(`(^|/)(tests?|__tests__|__mocks__|e2e|cypress)/|[.-](test|spec|cy)(-d)?\.\w+$`)
 	testWords = lang.Words("describe context suite it test")
 	// A configuration may have any name where a package's whole job is to hold some.
-	configPath = regexp.MustCompile(`(^|/)[jt]sconfig[^/]*\.json$|\.tsconfig\.json$|(tsconfigs?|typescript-config|config-typescript)/[^/]+\.json$`)
+	configPath = regexp.MustCompile(`(^|/)[jt]sconfig[^/]*\.json$|\.tsconfig\.json$|(tsconfigs?|typescript-config|config-typescript)/[^/]+\.json$|(^|/)packages/configs?/base\.json$`)
 )
 
 // Languages returns each kind of file, with the rules of some frameworks.
@@ -74,11 +85,13 @@ func Languages(frameworks ...link.Library) []lang.Language {
 
 func newRules(frameworks []link.Library) *link.Language {
 	return &link.Language{
-		Module:     findModule,
-		Standard:   isStandard,
-		Builtin:    func(name string) *link.Value { return globals[name] },
-		Global:     findGlobal,
-		Private:    func(name string) bool { return name == defaultExport || name == wholeExport },
+		Module:   findModule,
+		Standard: isStandard,
+		Builtin:  func(name string) *link.Value { return globals[name] },
+		Global:   findGlobal,
+		Private: func(name string) bool {
+			return name == defaultExport || name == wholeExport || strings.Contains(name, ".")
+		},
 		Universal:  func(name string) bool { return universalMembers[name] },
 		Unbound:    link.InBuiltins,
 		FixedTypes: true, Promises: true, WholeRest: true, Structural: true,

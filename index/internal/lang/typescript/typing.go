@@ -15,7 +15,10 @@ var (
 	partialTypes = lang.Words("Partial Pick Omit Exclude Extract")
 )
 
-const mapClass = globalPrefix + "Map"
+const (
+	mapClass     = globalPrefix + "Map"
+	settledClass = globalPrefix + "PromiseSettledResult"
+)
 
 func standardType(e *link.Evaluator, form *link.Value, subscripts []*link.Value) (*link.Value, bool) {
 	types := e.AsTypes(subscripts)
@@ -30,8 +33,11 @@ func standardType(e *link.Evaluator, form *link.Value, subscripts []*link.Value)
 	case "string", "literal":
 		return str, true
 	case formUnion:
-		return loosened(link.UnionOf(types...)), true
+		return loosened(link.UnionOf(types...), slices.Contains(types, nil)), true
 	case formIntersection:
+		if slices.Contains(types, nil) {
+			return link.UnionOf(types...).Map(loose), true
+		}
 		return link.UnionOf(types...), true
 	case formTuple:
 		return link.TupleOf(types...), true
@@ -69,9 +75,10 @@ func loose(v *link.Value) *link.Value {
 }
 
 // loosened applies loose to a union of several records, of which a value is only one.
-func loosened(union *link.Value) *link.Value {
+// Partial says that some of its members are unknown.
+func loosened(union *link.Value, partial bool) *link.Value {
 	records := slices.DeleteFunc(slices.Collect(union.Alternatives), func(v *link.Value) bool { return !v.Is(link.Instance) })
-	if len(records) > 1 {
+	if len(records) > 1 || len(records) == 1 && partial {
 		return union.Map(loose)
 	}
 	return union
@@ -82,6 +89,20 @@ func callForm(c link.Call, name string) *link.Value {
 	switch name {
 	case formAs:
 		return c.AsType(c.Value(1, ""))
+	case formHas:
+		return boolean
+	case formPassed:
+		return link.Wrap(link.Type, guardedAs(c.Evaluator, c.Value(0, ""), c.Value(1, "")))
+	case formFailed:
+		return link.Wrap(link.Type, provenBy(c.Value(0, "")))
+	case formComponent:
+		return component(c.AsType(c.Value(1, "")))
+	case formArgument:
+		return expectedArgument(c)
+	case formItem:
+		return expectedItem(c)
+	case formExpected:
+		return link.ForeignOf(formExpected, link.Awaited(c.AsType(c.Value(0, ""))))
 	case formPromise:
 		return link.Wrap(link.Awaitable, link.Awaited(c.Value(0, "")))
 	case formTypeOf:
@@ -105,6 +126,34 @@ func callForm(c link.Call, name string) *link.Value {
 		return link.Wrap(link.Type, object.Map(func(v *link.Value) *link.Value { return valuesOf(c.Evaluator, v) }))
 	}
 	return nil
+}
+
+// provenBy returns the type that a result proves, if it is that of a type guard.
+func provenBy(result *link.Value) *link.Value {
+	if result.Is(link.Foreign) && result.Text == formGuard {
+		return result.Arg(0)
+	}
+	return nil
+}
+
+// guardedAs returns what a subject is once a test with some result has passed.
+// A type that is no kin of the subject's adds to it.
+func guardedAs(e *link.Evaluator, result, subject *link.Value) *link.Value {
+	derives := func(v, base *link.Value) bool {
+		return slices.ContainsFunc(e.Lineage(v), func(class *link.Value) bool { return class.Is(link.Class) && class.Symbol == base.Symbol })
+	}
+	proven := provenBy(result)
+	if proven == nil || !proven.Is(link.Instance) && !proven.Is(link.Union) && subject != nil {
+		return subject
+	}
+	for wanted := range proven.Alternatives {
+		for had := range subject.Alternatives {
+			if derives(wanted, had) || derives(had, wanted) {
+				return proven
+			}
+		}
+	}
+	return link.UnionOf(proven, subject)
 }
 
 // valuesOf returns what any key or position of v holds.

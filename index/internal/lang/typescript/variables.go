@@ -31,6 +31,11 @@ func (x *extractor) declarator(n syntax.Node, span facts.Span, hoisted, atTop bo
 	case x.isRequire(value) && t.Kind(name) != kArrayPattern:
 		x.Open(facts.Simple, span)
 		x.requires(name, value)
+	case t.Kind(name) == kIdentifier && t.Kind(value) == kMember && x.isRequire(t.Child(value, fObject)):
+		x.Open(facts.Simple, span)
+		call, member := t.Child(value, fObject), t.Child(value, fProperty)
+		x.expr(call)
+		set(name, facts.Def{Kind: facts.Imported, Value: x.require(call, x.name(member), member)})
 	case t.Kind(name) != kIdentifier:
 		x.Open(facts.Simple, span)
 		x.destructure(name, x.initial(n), func(name syntax.Node, def facts.Def) {
@@ -69,9 +74,18 @@ func (x *extractor) wrapsFunction(n syntax.Node) bool {
 
 // initial walks the annotation and value of a declarator.
 func (x *extractor) initial(n syntax.Node) facts.Def {
-	def := facts.Def{Type: x.typeExpr(x.Tree.Child(n, fType))}
-	def.Value = x.keptAs(x.Tree.Child(n, fValue), def.Type)
+	var def facts.Def
+	def.Type, def.Value = x.annotated(x.Tree.Child(n, fType), x.Tree.Child(n, fValue))
 	return def
+}
+
+// annotated walks a value under its annotation. Either may be none.
+func (x *extractor) annotated(annotation, value syntax.Node) (declared, held facts.ExprID) {
+	declared = x.typeExpr(annotation)
+	if held = x.keptAs(value, declared); held != 0 && x.Is(x.unwrap(annotation), "any") {
+		held = x.Operate(formAs, value, held, declared) // its uses are not checked
+	}
+	return declared, held
 }
 
 // bareDecl declares a name that has no statement of its own.
@@ -90,8 +104,7 @@ func (x *extractor) valueDeclOf(d facts.Decl, decorated, annotation, value synta
 	def.Decl = x.Declare(d, d.Span, func(id facts.DeclID) {
 		defer x.notExporting()()
 		x.decorators(id, decorated)
-		def.Type = x.typeExpr(annotation)
-		def.Value = x.keptAs(value, def.Type)
+		def.Type, def.Value = x.annotated(annotation, value)
 	})
 	declared := &x.Decls[def.Decl]
 	declared.Type, declared.TypeHash, declared.BodyHash = def.Type, x.hash(annotation), x.hash(value)
@@ -136,6 +149,12 @@ func (x *extractor) destructure(pattern syntax.Node, def facts.Def, set func(syn
 	default:
 		place := x.expr(pattern)
 		x.Exprs[place].Flags |= facts.Stored
+		if x.NarrowsPaths {
+			x.Scopes.ForgetPath(x.Lookup(t.Text(pattern)))
+		}
+		if x.isOwnExports(t.Child(pattern, fObject)) {
+			x.Decls[facts.Module].Flags |= facts.Dynamic
+		}
 		x.Binary(facts.Assign, pattern, place, def.Value)
 		return
 	}
