@@ -14,13 +14,13 @@ func (c *cutter) proposeCallees(function graph.Symbol, r rank, hops int) {
 	if hops == 0 || !function.Decl().Kind.Callable() {
 		return
 	}
-	given, f := flowOfParameters(function), function.Source.Facts
+	given := flowOfParameters(function)
 	for _, use := range c.graph.UsesBy(function.Key()) {
 		callee, s := c.graph.Symbol(use.To), statementOf(function.Source, use.Site)
 		if use.Kind != graph.Calls || !callee.Exists() || callee == function || s.stmt().Kind == facts.Declare {
 			continue
 		}
-		if !given.reaches(operands(f, use.Site)) && !flowOfResult(s).leaves() {
+		if !given.reaches(operands(function.Source, use.Site)) && !flowOfResult(function.Source, use.Site).leaves() {
 			continue
 		}
 		switch kind := callee.Decl().Kind; {

@@ -49,16 +49,27 @@ func root(f *facts.File, id facts.ExprID) facts.ExprID {
 		switch x := &f.Exprs[id]; x.Kind {
 		case facts.Call, facts.Member, facts.Index, facts.Await, facts.Keyword:
 			id = x.Operand()
+		case facts.Form:
+			if x.B == 0 {
+				return id
+			}
+			id = x.Operand()
 		default:
 			return id
 		}
 	}
 }
 
-// operands returns a site with its receiver and its arguments.
-func operands(f *facts.File, site facts.ExprID) []facts.Expr {
-	first, _ := f.ExprsOf(f.StmtOf(site))
-	return f.Exprs[max(root(f, site), first) : site+1]
+// operands returns a site with its receiver and its arguments, less the statements of callbacks.
+func operands(source *graph.Source, site facts.ExprID) (all []facts.Expr) {
+	f := source.Facts
+	for _, fragment := range statementOf(source, site).fragments() {
+		first, end := f.ExprsOf(fragment.id)
+		if first, end = max(first, root(f, site)), min(end, site+1); first < end {
+			all = append(all, f.Exprs[first:end]...)
+		}
+	}
+	return all
 }
 
 // sources returns the definitions of the names among some expressions.
@@ -94,7 +105,7 @@ func (s statement) altered() (defs []facts.DefID) {
 
 // preparations returns the statements before a site that alter what it is given.
 func preparations(source *graph.Source, site facts.ExprID) (all []statement) {
-	s, given := statementOf(source, site), sources(source.Facts, operands(source.Facts, site))
+	s, given := statementOf(source, site), sources(source.Facts, operands(source, site))
 	if s.runner().Index == facts.Module {
 		return nil
 	}
@@ -109,13 +120,15 @@ func preparations(source *graph.Source, site facts.ExprID) (all []statement) {
 // flow is where some values go within one function or module.
 type flow struct {
 	within     graph.Symbol
+	site       facts.ExprID // where they come from, unless they are parameters
 	defs       map[facts.DefID]bool
 	statements map[facts.StmtID]bool
 }
 
-// flowOfResult follows what a statement computes.
-func flowOfResult(s statement) flow {
-	w := flow{s.runner(), map[facts.DefID]bool{}, map[facts.StmtID]bool{}}
+// flowOfResult follows what the statement of a site computes.
+func flowOfResult(source *graph.Source, site facts.ExprID) flow {
+	s := statementOf(source, site)
+	w := flow{s.runner(), site, map[facts.DefID]bool{}, map[facts.StmtID]bool{}}
 	if s.stmt().Kind != facts.Declare {
 		w.add(s)
 		w.spread()
@@ -125,7 +138,7 @@ func flowOfResult(s statement) flow {
 
 // flowOfParameters follows what a function is given.
 func flowOfParameters(function graph.Symbol) flow {
-	w := flow{function, map[facts.DefID]bool{}, map[facts.StmtID]bool{}}
+	w := flow{function, 0, map[facts.DefID]bool{}, map[facts.StmtID]bool{}}
 	for _, p := range function.Params() {
 		w.defs[p.Def] = true
 	}
@@ -134,7 +147,13 @@ func flowOfParameters(function graph.Symbol) flow {
 }
 
 func (w flow) add(s statement) {
-	w.statements[s.id] = true
+	for _, fragment := range s.fragments() {
+		w.statements[fragment.id] = true
+	}
+	// What a callback returns goes to the call that it is given to.
+	if host := s.host(); s.head().stmt().Kind == facts.Return && host.exists() {
+		w.add(host)
+	}
 	for _, id := range s.altered() {
 		w.defs[id] = true
 	}
@@ -159,13 +178,23 @@ func (w flow) spread() {
 func (w flow) reaches(exprs []facts.Expr) bool {
 	f := w.within.Source.Facts
 	return slices.ContainsFunc(sources(f, exprs), func(id facts.DefID) bool {
+		if call := givingCall(f, id); call != 0 {
+			return w.feeds(call)
+		}
 		return w.defs[id] || assigns(&f.Defs[id]) && w.statements[f.Defs[id].Stmt]
 	})
 }
 
+// feeds reports whether a call may give one of the values to its callbacks.
+func (w flow) feeds(call facts.ExprID) bool {
+	f := w.within.Source.Facts
+	first := root(f, call)
+	return w.site == call || first <= w.site && w.site <= f.Exprs[call].Operand() || w.reaches(f.Exprs[first:first+1])
+}
+
 // steps returns the statements that the values pass through, in order.
 func (w flow) steps() []statement {
-	return slices.DeleteFunc(inside(w.within), func(s statement) bool { return !w.statements[s.id] })
+	return slices.DeleteFunc(inside(w.within), func(s statement) bool { return !w.statements[s.id] || s.stmt().Kind == facts.Resume })
 }
 
 // leaves reports whether the function returns or yields one of the values.

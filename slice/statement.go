@@ -61,16 +61,16 @@ func (s statement) imports() bool {
 // around returns the lines of s that are needed to read some of them.
 func (s statement) around(first, last int) []run {
 	all := s.undecorated()
-	opening, closing := run{s.source, all.first, all.first}, run{s.source, all.last, all.last}
+	opening, closing := s.ends()
 	switch {
 	case s.imports() && all.size() > 2*margin+1:
 		return []run{opening, {s.source, first, last}, closing}
-	case first < all.first: // in a decorator
+	case first < all.first && s.stmt().Kind != facts.Resume: // in a decorator
 		return []run{s.lines()}
 	case all.size() > longStatement && s.stmt().Kind != facts.Declare:
 		return []run{opening, {s.source, max(first-margin, all.first), min(last+margin, all.last)}, closing}
 	}
-	return []run{all}
+	return []run{opening, all, closing}
 }
 
 // abridged returns the lines of s, or of a long one its beginning and its end.
@@ -94,7 +94,7 @@ func (s statement) undecorated() run {
 func (s statement) headers() (runs []run) {
 	for ; s.parent().exists(); s = s.parent() {
 		parent := s.parent()
-		runs = append(runs, parent.undecorated())
+		runs = append(runs, parent.leadingTo(s)...)
 		if s.stmt().Kind != facts.Branch || s.column() != parent.column() {
 			continue
 		}
@@ -105,6 +105,21 @@ func (s statement) headers() (runs []run) {
 		}
 	}
 	return runs
+}
+
+// leadingTo returns the lines of a header that a statement under it is read
+// with. For one in a callback, those are where the callback begins and ends.
+func (s statement) leadingTo(child statement) []run {
+	all := s.fragments()
+	next := slices.IndexFunc(all, func(fragment statement) bool { return fragment.id > child.id })
+	switch {
+	case child.stmt().Kind == facts.Resume:
+		return nil
+	case next < 0:
+		return []run{s.undecorated()}
+	}
+	begins, ends := all[next-1].lines().last, all[next].lines().first
+	return append(all[next-1].around(begins, begins), run{s.source, ends, ends})
 }
 
 func (r run) size() int { return r.last - r.first + 1 }

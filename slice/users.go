@@ -97,16 +97,23 @@ func (c *cutter) proposeUser(p piece, uses []graph.Use, hops int, results rank) 
 func (e *excerpt) site(source *graph.Source, site facts.ExprID, whole bool) {
 	f, s := source.Facts, statementOf(source, site)
 	first, last := source.Line(site), source.Line(site)
-	for _, x := range operands(f, site) {
+	for _, x := range operands(source, site) {
 		first, last = min(first, f.Layout.Line(x.Pos)), max(last, f.Layout.Line(x.Pos))
 	}
-	if e.anchor(s, s.around(first, last)...); whole && !s.imports() {
-		e.keep(s.undecorated())
+	e.anchor(s)
+	for _, fragment := range s.fragments() {
+		lines := fragment.undecorated()
+		if fragment == s || lines.first <= last && first <= lines.last {
+			e.keep(fragment.around(first, last)...)
+		}
+		if whole && !s.imports() {
+			e.keep(lines)
+		}
 	}
-	for _, id := range sources(f, operands(f, site)) {
+	for _, id := range sources(f, operands(source, site)) {
 		// A ghost will do for a variable of the module, unless the site is to be mended.
-		if d := &f.Defs[id]; assigns(d) && d.Stmt != s.id && (whole || d.Decl == 0) {
-			e.anchor(s.at(d.Stmt), s.at(d.Stmt).abridged()...)
+		if d := &f.Defs[id]; assigns(d) && s.at(d.Stmt).head() != s.head() && (whole || d.Decl == 0) {
+			e.anchor(s.at(d.Stmt).head(), s.at(d.Stmt).head().abridged()...)
 		}
 	}
 }
@@ -114,7 +121,7 @@ func (e *excerpt) site(source *graph.Source, site facts.ExprID, whole bool) {
 // importOf keeps the import that a site begins with, if it does.
 func (e *excerpt) importOf(source *graph.Source, site facts.ExprID) {
 	f := source.Facts
-	for _, id := range sources(f, operands(f, site)[:1]) {
+	for _, id := range sources(f, operands(source, site)[:1]) {
 		if d := &f.Defs[id]; d.Kind == facts.Imported {
 			s, line := statement{source, d.Stmt}, definitionLine(source, id)
 			e.keep(s.around(line, line)...)
@@ -127,8 +134,8 @@ func (e *excerpt) importOf(source *graph.Source, site facts.ExprID) {
 // the callers of its function if the result does, and hops are left.
 func (c *cutter) followSite(source *graph.Source, site facts.ExprID, hops int, results rank) {
 	s := statementOf(source, site)
-	function, result := s.runner(), flowOfResult(s)
-	c.follow(results, slices.DeleteFunc(result.steps(), func(step statement) bool { return step == s }))
+	function, result := s.runner(), flowOfResult(source, site)
+	c.follow(results, slices.DeleteFunc(result.steps(), func(step statement) bool { return step == s.head() }))
 	c.follow(max(results, details), preparations(source, site))
 	c.propose(piece{rank: max(results, details), role: someFlow, cut: func(e *excerpt) {
 		e.importOf(source, site)
