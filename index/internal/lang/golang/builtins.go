@@ -137,7 +137,11 @@ func callForm(c link.Call) (*link.Value, bool) {
 		if named := c.Value(0, ""); named.Is(link.Class) {
 			return named, true
 		}
-		return link.Wrap(link.Type, c.AsType(c.Value(0, ""))), true
+		var params []*link.Value
+		for i := 1; i < len(c.Args()); i++ {
+			params = append(params, c.Value(i, ""))
+		}
+		return link.Generic(c.AsType(c.Value(0, "")), params), true
 	case formElement:
 		return link.Wrap(link.Type, ranged(c, c.AsType(c.Value(0, ""))).Arg(1)), true
 	case formKey:

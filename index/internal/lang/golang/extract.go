@@ -12,6 +12,7 @@ import (
 // extractor walks one tree, in order of evaluation.
 type extractor struct {
 	walk.Walker
+	unmasked []byte
 	function *function      // the innermost, if any
 	waiting  []facts.ExprID // the uses of names that are not local
 }
@@ -36,7 +37,7 @@ func extract(parser *syntax.Parser, text []byte) (*facts.File, error) {
 
 	x := extractors.Get().(*extractor)
 	defer extractors.Put(x)
-	*x = extractor{Walker: walk.Begin(&x.Walker, tree), waiting: x.waiting[:0]}
+	*x = extractor{Walker: walk.Begin(&x.Walker, tree), unmasked: code, waiting: x.waiting[:0]}
 	x.Start()
 	x.Dialect = facts.Variadic
 	for c := range tree.NamedChildren(syntax.Root) {
@@ -46,7 +47,7 @@ func extract(parser *syntax.Parser, text []byte) (*facts.File, error) {
 		x.ReportError(facts.Span{})
 	}
 	x.bindWaiting()
-	x.Tree = nil
+	x.Tree, x.unmasked = nil, nil
 	return x.Finish(text), nil
 }
 

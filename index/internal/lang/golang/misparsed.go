@@ -5,6 +5,8 @@ import (
 	"go/ast"
 	"go/parser"
 	"go/token"
+
+	"github.com/faultline/faultline/internal/syntax"
 )
 
 // maskedNew is what new is called in a masked text.
@@ -30,6 +32,13 @@ func maskMisparsed(text []byte) []byte {
 		return true
 	})
 	return masked
+}
+
+// isMaskedAlias reports whether a generic type was written with an equals sign.
+func (x *extractor) isMaskedAlias(spec syntax.Node) bool {
+	t := x.Tree
+	params := t.Child(spec, fTypeParameters)
+	return params != syntax.None && bytes.HasPrefix(bytes.TrimSpace(x.unmasked[t.End(params):]), []byte{'='})
 }
 
 // isOnlyType reports whether e cannot be read as a value.

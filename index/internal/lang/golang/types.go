@@ -25,10 +25,19 @@ func (x *extractor) typeSpec(declaration, n syntax.Node) {
 	x.Apart[n] = true
 	d := facts.Decl{Kind: facts.Class, Form: facts.Struct, Name: x.name(name), Pos: t.Start(name), Span: x.specSpan(declaration, n)}
 	x.variable(d.Name)
-	if t.Kind(n) == kTypeAlias {
+	if t.Kind(n) == kTypeAlias || x.isMaskedAlias(n) {
 		var def facts.Def
 		d.Kind, d.BodyHash = facts.Variable, x.hash(underlying)
-		def.Decl = x.Declare(d, d.Span, func(facts.DeclID) { def.Value = x.Operate(formAlias, n, x.expr(underlying)) })
+		def.Decl = x.Declare(d, d.Span, func(facts.DeclID) {
+			x.scoped(func() {
+				params := x.typeParameters(t.Child(n, fTypeParameters))
+				operands := []facts.ExprID{x.expr(underlying)}
+				for _, param := range x.List(params) {
+					operands = append(operands, facts.ExprID(param))
+				}
+				def.Value = x.Operate(formAlias, n, operands...)
+			})
+		})
 		x.publish(d.Name, def)
 		return
 	}
