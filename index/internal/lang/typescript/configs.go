@@ -16,7 +16,7 @@ type config struct {
 	baseURL, rootDir, outDir, declarationDir string
 	paths                                    []string
 	pathsFolder                              string
-	include                                  []string
+	include, rootDirs                        []string
 }
 
 const (
@@ -96,10 +96,12 @@ func (c *config) apply(l link.Layout, p string, budget *int) {
 	if paths := manifest.Values("paths"); paths != nil {
 		c.paths, c.pathsFolder = paths, folder
 	}
-	if patterns := manifest.Values("include"); patterns != nil {
-		c.include = nil
-		for _, pattern := range patterns {
-			c.include = append(c.include, c.locate(folder, pattern))
+	for key, field := range map[string]*[]string{"include": &c.include, "rootDirs": &c.rootDirs} {
+		if values := manifest.Values(key); values != nil {
+			*field = nil
+			for _, value := range values {
+				*field = append(*field, c.locate(folder, value))
+			}
 		}
 	}
 }
@@ -120,6 +122,21 @@ func (c *config) find(l link.Layout, spelling string) *link.Value {
 	}
 	if c.baseURL != "" {
 		return findPath(l, path.Join(c.baseURL, spelling))
+	}
+	return nil
+}
+
+// findInRoots finds a path in the other folders that rootDirs merges with its own.
+func (c *config) findInRoots(l link.Layout, p string) *link.Value {
+	for _, own := range c.rootDirs {
+		if !isWithin(p, own) {
+			continue
+		}
+		for _, other := range c.rootDirs {
+			if module := findPath(l, path.Join(other, strings.TrimPrefix(p, own+"/"))); module != nil {
+				return module
+			}
+		}
 	}
 	return nil
 }

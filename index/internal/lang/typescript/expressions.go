@@ -123,8 +123,11 @@ func (x *extractor) receiver(n syntax.Node) facts.ExprID {
 	if x.this.annotation != 0 && x.Tree.Kind(n) == kThis {
 		return x.Operate(formAs, n, x.Leaf(facts.Opaque, n, 0), x.this.annotation)
 	}
+	if x.this.exports {
+		return x.ownExports(n)
+	}
 	if x.this.class == 0 {
-		return x.Leaf(facts.Opaque, n, 0)
+		return x.noteReceiver(x.this.maker, n)
 	}
 	e := facts.Expr{Kind: facts.This, Flags: x.this.flags, Pos: x.Tree.Start(n), A: int32(x.this.class)}
 	if x.Tree.Kind(n) == kSuper {

@@ -2,6 +2,7 @@ package typescript
 
 import (
 	"bytes"
+	"errors"
 	"sync"
 
 	"github.com/faultline/faultline/index/internal/lang/flow"
@@ -32,7 +33,8 @@ type extractor struct {
 	signatures []facts.DeclID // of the function that is being overloaded
 
 	types  map[*flow.Variable]facts.DefID // the meanings of names that a value of the same name leaves alone
-	givens []facts.ExprID                 // parameters of callbacks whose call is not yet made
+	makers map[facts.DeclID]maker
+	givens []facts.ExprID // parameters of callbacks whose call is not yet made
 }
 
 // receiver is what "this" stands for.
@@ -40,6 +42,8 @@ type receiver struct {
 	class      facts.DeclID // none if it is not known
 	flags      facts.ExprFlags
 	annotation facts.ExprID // of a parameter called this
+	maker      facts.DeclID // the function at the top of the file that it belongs to
+	exports    bool         // it is what a module of CommonJS exports
 }
 
 // dialect is one kind of file.
@@ -58,6 +62,10 @@ func (d dialect) extract(parser *syntax.Parser, text []byte) (*facts.File, error
 // runs last, in the scope of the module.
 func (d dialect) extractWith(parser *syntax.Parser, text, code []byte, markup func(*extractor)) (*facts.File, error) {
 	tree, err := parser.Parse(d.grammar(), code)
+	if errors.Is(err, syntax.ErrTooDeep) {
+		code = maskLongUnions(code)
+		tree, err = parser.Parse(d.grammar(), code)
+	}
 	if err == nil && tree.Damaged(syntax.Root) {
 		if masked := maskMisparsed(tree); !bytes.Equal(masked, code) {
 			tree, err = parser.Parse(d.grammar(), masked)
@@ -69,7 +77,7 @@ func (d dialect) extractWith(parser *syntax.Parser, text, code []byte, markup fu
 
 	x := extractors.Get().(*extractor)
 	defer extractors.Put(x)
-	*x = extractor{Walker: walk.Begin(&x.Walker, tree), types: map[*flow.Variable]facts.DefID{}}
+	*x = extractor{Walker: walk.Begin(&x.Walker, tree), types: map[*flow.Variable]facts.DefID{}, makers: map[facts.DeclID]maker{}}
 	x.Start()
 	x.Dialect, x.mentionsDefaultProps = d.flags, bytes.Contains(code, []byte(defaultProps))
 	if d.flags&facts.Lenient == 0 && markup == nil && x.isScript() {

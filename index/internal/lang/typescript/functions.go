@@ -72,6 +72,9 @@ func (x *extractor) declareFunction(d facts.Decl, n syntax.Node, s signature) fa
 		x.decorators(id, s.decorated...)
 		given := x.context(id, s)
 		leave := x.enter(n, s.this)
+		if d.Kind == facts.Function && x.Decls[id].Parent == facts.Module && t.Kind(n) != kArrow {
+			x.this.maker = id
+		}
 		x.function.suite = d.Flags&facts.Anonymous != 0
 		if own := t.Child(n, fName); t.Kind(n) == kFunctionExpression && own != syntax.None {
 			x.Scopes.Define(x.Scopes.Declare(x.name(own)), facts.Def{Kind: facts.Declared, Decl: id})

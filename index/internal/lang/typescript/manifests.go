@@ -93,7 +93,7 @@ func readConfig(b *facts.Builder, config node) {
 		b.Set(key, config.get(key).strings()...)
 	}
 	options := config.get("compilerOptions")
-	for _, key := range []string{"baseUrl", "rootDir", "outDir", "declarationDir"} {
+	for _, key := range []string{"baseUrl", "rootDir", "rootDirs", "outDir", "declarationDir"} {
 		b.Set(key, options.get(key).strings()...)
 	}
 	if paths := options.get("paths"); paths.ValueTrimmed != nil {

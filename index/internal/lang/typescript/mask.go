@@ -64,3 +64,16 @@ func maskMisparsed(tree *syntax.Tree) []byte {
 	}
 	return masked
 }
+
+// literalAlternatives matches the tail of a union such as "a" | "b" | "c".
+var literalAlternatives = regexp.MustCompile(`(?:\s*\|\s*(?:"[^"\\\n]*"|'[^'\\\n]*'))+`)
+
+// maskLongUnions leaves one alternative of such a tail. Each is a level of the
+// tree, and generated lists of icons or routes have thousands.
+func maskLongUnions(text []byte) []byte {
+	return literalAlternatives.ReplaceAllFunc(text, func(tail []byte) []byte {
+		masked := blanked(tail)
+		copy(masked[bytes.IndexByte(tail, '|'):], "|0")
+		return masked
+	})
+}

@@ -161,7 +161,12 @@ func (x *extractor) exportValue(whole, key syntax.Node, as facts.NameID, value s
 		x.Open(facts.Simple, d.Span)
 		x.exportAlias(as, value)
 	case x.isFunction(value), t.Kind(value) == kMethod:
-		x.Bind(x.holder, as, x.DeclaredDef(x.declareFunction(d, value, signature{})))
+		var s signature
+		// It is called as a member of the exports, unless a capital marks a constructor.
+		if name := x.Name(as); name != defaultExport && name >= "a" && t.Kind(value) != kArrow {
+			s.this = &receiver{exports: true}
+		}
+		x.Bind(x.holder, as, x.DeclaredDef(x.declareFunction(d, value, s)))
 	case t.Kind(value) == kClassExpression:
 		x.Bind(x.holder, as, x.DeclaredDef(x.declareClass(d, whole, value)))
 	case x.isRequire(value):

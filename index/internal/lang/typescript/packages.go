@@ -38,6 +38,14 @@ func findInPackages(l link.Layout, folder, spelling string) *link.Value {
 	return findBuilt(l, home, subpath)
 }
 
+// findInSvelteKit resolves $lib, whose alias is in a configuration that only a build writes.
+func findInSvelteKit(l link.Layout, folder, spelling string) *link.Value {
+	if alias, rest, _ := strings.Cut(spelling, "/"); alias == "$lib" {
+		return findPath(l, path.Join(nearestPackage(l, folder), "src/lib", rest))
+	}
+	return nil
+}
+
 func nearestPackage(l link.Layout, from string) string {
 	for folder := range around(from) {
 		if l.HasFile(path.Join(folder, packageFile)) {

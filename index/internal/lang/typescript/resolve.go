@@ -19,7 +19,10 @@ func findModule(l link.Layout, from, spelling string) *link.Value {
 		if strings.HasSuffix(spelling, "/") || strings.HasSuffix(spelling, ".") {
 			return findInFolder(l, path.Join(folder, spelling))
 		}
-		return findPath(l, path.Join(folder, spelling))
+		if module := findPath(l, path.Join(folder, spelling)); module != nil {
+			return module
+		}
+		return governing(l, from).findInRoots(l, path.Join(folder, spelling))
 	}
 	if builtin, ok := strings.CutPrefix(spelling, "node:"); ok {
 		return &link.Value{Kind: link.External, Text: builtin}
@@ -28,6 +31,9 @@ func findModule(l link.Layout, from, spelling string) *link.Value {
 		return module
 	}
 	if module := findInPackages(l, folder, spelling); module != nil {
+		return module
+	}
+	if module := findInSvelteKit(l, folder, spelling); module != nil {
 		return module
 	}
 	if declared := l.Classes(moduleTag(spelling)); len(declared) == 1 {

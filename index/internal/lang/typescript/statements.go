@@ -97,7 +97,7 @@ func (x *extractor) simple(n syntax.Node) {
 	case t.Kind(n) == kImportAlias:
 		x.Open(facts.Simple, x.Span(n))
 		x.define(x.variable(first, false), facts.Def{Kind: facts.Alias, Value: x.expr(t.NamedChild(n, 1))})
-	case t.Kind(first) == kAssignment && (x.commonExport(n, first) || x.attach(n, first)):
+	case t.Kind(first) == kAssignment && (x.commonExport(n, first) || x.attach(n, first) || x.extendPrototype(n, first)):
 	case t.Kind(n) == kExpressionStatement && t.Kind(first) == kCall:
 		x.Open(facts.Simple, x.Span(n))
 		x.assertion(first)
