@@ -17,18 +17,26 @@ func (s statement) head() statement {
 func (s statement) fragments() []statement {
 	head := s.head()
 	all := []statement{head}
-	for child := s.at(head.id + 1); child.id < head.stmt().After; child.id = max(child.stmt().After, child.id+1) {
-		if child.stmt().Kind == facts.Resume {
-			all = append(all, child)
-		}
+	for next := head.resumption(head.id + 1); next.exists(); next = head.resumption(next.id + 1) {
+		all = append(all, next)
 	}
 	return all
+}
+
+// resumption returns the first fragment of s from one of its children on, which may not exist.
+func (s statement) resumption(child facts.StmtID) statement {
+	for ; child < s.stmt().After; child = max(s.at(child).stmt().After, child+1) {
+		if s.at(child).stmt().Kind == facts.Resume {
+			return s.at(child)
+		}
+	}
+	return s.at(0)
 }
 
 // host returns the statement with the callback that s is in, which may not exist.
 func (s statement) host() statement {
 	for s = s.head(); s.parent().exists() && s.parent().stmt().Kind != facts.Declare; s = s.parent() {
-		if all := s.parent().fragments(); all[len(all)-1].id > s.id {
+		if s.parent().resumption(s.id).exists() {
 			return s.parent()
 		}
 	}
@@ -40,13 +48,4 @@ func (s statement) ends() (opening, closing run) {
 	all := s.fragments()
 	first, last := all[0].undecorated().first, all[len(all)-1].lines().last
 	return run{s.source, first, first}, run{s.source, last, last}
-}
-
-// givingCall returns the call that a callback is given to, if def is a parameter of one.
-func givingCall(f *facts.File, def facts.DefID) facts.ExprID {
-	x := &f.Exprs[root(f, f.Defs[def].Value)]
-	if argument, _ := x.Position(); x.Kind != facts.Given || argument == facts.Annotated {
-		return 0
-	}
-	return x.Operand()
 }

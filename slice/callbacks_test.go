@@ -52,6 +52,9 @@ export function View(items: string[]) {
 `+rows+rows+`      {items.map((item) => {
         return price(item);
       })}
-`+rows+rows+"    </div>\n  );\n}\n")
-	expect(t, w.slice(t, request("price.ts::price", "", 0)).Text, "return (", "items.map((item)", "price(item)", "  );", "!<far", "!items.filter")
+`+rows+`      <Picker onPick={(picked) => {
+        console.log(picked);
+      }} />
+`+rows+"    </div>\n  );\n}\n")
+	expect(t, w.slice(t, request("price.ts::price", "", 0)).Text, "return (", "items.map((item)", "price(item)", "  );", "!<far", "!items.filter", "!picked", "!return other", "!item = ...")
 }

@@ -37,6 +37,9 @@ func definitionLine(source *graph.Source, id facts.DefID) int {
 	if d.Kind == facts.Imported {
 		return source.Line(d.Value)
 	}
+	if first := root(source.Facts, d.Value); assigns(d) && source.Facts.Exprs[first].Kind == facts.Given {
+		return source.Line(first)
+	}
 	return statement{source, d.Stmt}.undecorated().first
 }
 
@@ -147,15 +150,18 @@ func flowOfParameters(function graph.Symbol) flow {
 }
 
 func (w flow) add(s statement) {
+	if w.statements[s.id] {
+		return
+	}
 	for _, fragment := range s.fragments() {
 		w.statements[fragment.id] = true
+		for _, id := range fragment.altered() {
+			w.defs[id] = true
+		}
 	}
 	// What a callback returns goes to the call that it is given to.
 	if host := s.host(); s.head().stmt().Kind == facts.Return && host.exists() {
 		w.add(host)
-	}
-	for _, id := range s.altered() {
-		w.defs[id] = true
 	}
 }
 
@@ -178,10 +184,12 @@ func (w flow) spread() {
 func (w flow) reaches(exprs []facts.Expr) bool {
 	f := w.within.Source.Facts
 	return slices.ContainsFunc(sources(f, exprs), func(id facts.DefID) bool {
-		if call := givingCall(f, id); call != 0 {
-			return w.feeds(call)
+		if x := &f.Exprs[root(f, f.Defs[id].Value)]; x.Kind == facts.Given && !w.defs[id] {
+			argument, _ := x.Position()
+			return argument != facts.Annotated && w.feeds(x.Operand())
 		}
-		return w.defs[id] || assigns(&f.Defs[id]) && w.statements[f.Defs[id].Stmt]
+		d := &f.Defs[id]
+		return w.defs[id] || assigns(d) && (d.Value != 0 || d.Type != 0) && w.statements[d.Stmt]
 	})
 }
 

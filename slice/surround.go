@@ -47,7 +47,7 @@ func (c *cutter) complete(r rank, runs ...run) {
 // statement, and none whose header it would leave out: both would mislead.
 func (p *page) above(s statement, function graph.Symbol) run {
 	r := s.lines()
-	if s == declaring(function) {
+	if s == declaring(function) || s.stmt().Kind == facts.Resume {
 		return run{s.source, r.first, r.first - 1}
 	}
 	top := max(r.first-margin, s.at(s.id-1).lines().last+1)
@@ -70,6 +70,9 @@ func (p *page) above(s statement, function graph.Symbol) run {
 func (p *page) below(s statement, function graph.Symbol) run {
 	end := s.lines().last
 	r := run{s.source, end + 1, end}
+	if s.lines().size() > longStatement && s.resumption(s.id+1).exists() {
+		return r // its first callback is far from what is shown of it
+	}
 	for later := s.at(s.id + 1); later.id < declaring(function).stmt().After && later.lines().last <= end+margin; later.id++ {
 		if later.stmt().After == later.id+1 {
 			r.last = later.lines().last
