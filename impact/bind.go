@@ -86,8 +86,24 @@ const (
 	missingReceiver   = "missing-receiver"
 )
 
-// bind fits the arguments to the parameters. A spread may hold whatever is needed.
-func (c call) bind() (fault, bool) {
+// bind fits the arguments to any signature that callers see, and otherwise gives the fault of the first.
+func (c call) bind() (first fault, fails bool) {
+	for i, id := range c.callee.Source.Facts.List(c.callee.Decl().Overloads) {
+		fault, unfit := call{c.Use, c.callee.Source.Symbol(facts.DeclID(id))}.bindSignature()
+		if !unfit {
+			return fault, false
+		} else if i == 0 {
+			first, fails = fault, true
+		}
+	}
+	if fails {
+		return first, true
+	}
+	return c.bindSignature()
+}
+
+// bindSignature takes a spread to hold whatever is needed.
+func (c call) bindSignature() (fault, bool) {
 	f, params := c.File.Facts, c.params()
 	has := func(kind facts.ParamKind) bool {
 		return slices.ContainsFunc(params, func(p facts.Param) bool { return p.Kind == kind })
@@ -109,6 +125,7 @@ func (c call) bind() (fault, bool) {
 			given++
 		}
 	}
+	given = max(given, int(c.Arguments))
 
 	for _, keyword := range keywords {
 		i := slices.IndexFunc(params, func(p facts.Param) bool { return c.paramName(p) == keyword })

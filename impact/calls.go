@@ -61,6 +61,9 @@ func (c *comparison) checkCall(use graph.Use) {
 		}
 		return
 	}
+	if cause == nil && former != nil && former.Arguments != now.Arguments {
+		cause = c.changeOfArgument(now)
+	}
 	if cause == nil && former != nil && (former.To != now.To || former.Flags != now.Flags) {
 		// The same words now call something else.
 		cause = cmp.Or(c.changeAround(former.callee), c.anyCause(use.User()))
@@ -77,6 +80,16 @@ func (c *comparison) checkCall(use graph.Use) {
 		score, message = Medium, message+ruledOut
 	}
 	c.Findings = append(c.Findings, &Finding{use.File, use.Site, score, fault.code, message, cause})
+}
+
+// changeOfArgument returns the change to what the lone argument of a call calls.
+func (c *comparison) changeOfArgument(now call) *Change {
+	for _, e := range now.File.Edges {
+		if e.Kind == graph.Calls && int32(e.Site) == now.args()[0] && c.byKey[e.To] != nil {
+			return c.byKey[e.To]
+		}
+	}
+	return nil
 }
 
 // formerCalls returns the calls in the baseline that now may be: those of the
@@ -106,7 +119,7 @@ func (c *comparison) formerCalls(now call) (calls []call) {
 // maySpreadResults reports whether the lone argument of a call is another, whose results may be all that it lacks.
 func (c call) maySpreadResults(f fault) bool {
 	args := c.args()
-	return f.code == missingArgument && c.File.Facts.Dialect&facts.Variadic != 0 && len(args) == 1 && c.File.Facts.IsCall(facts.ExprID(args[0]))
+	return f.code == missingArgument && c.File.Facts.Dialect&facts.Variadic != 0 && c.Arguments == 0 && len(args) == 1 && c.File.Facts.IsCall(facts.ExprID(args[0]))
 }
 
 // failedElsewhere reports whether the baseline had this same failing call in a

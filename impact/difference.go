@@ -15,7 +15,7 @@ func difference(before, after graph.Symbol) (ChangeKind, Score) {
 	}
 	params := compareParams(before, after)
 	switch {
-	case params == Hard:
+	case params == Hard, losesOverload(before, after):
 		return Signature, Hard
 	case (old.Flags^d.Flags)&(facts.Async|facts.Generator) != 0, old.Results != d.Results:
 		return Result, Hard
@@ -58,6 +58,19 @@ func compareParams(before, after graph.Symbol) (score Score) {
 		return Hard
 	}
 	return score
+}
+
+// losesOverload reports whether some number of arguments no longer has a signature.
+func losesOverload(before, after graph.Symbol) bool {
+	f, now := before.Source.Facts, after.Source.Facts
+	kept := now.List(after.Decl().Overloads)
+	return len(kept) > 0 && slices.ContainsFunc(f.List(before.Decl().Overloads), func(id int32) bool {
+		old := f.ParamsOf(facts.DeclID(id))
+		return !slices.ContainsFunc(kept, func(id int32) bool {
+			params := now.ParamsOf(facts.DeclID(id))
+			return required(params) <= required(old) && len(params) >= len(old)
+		})
+	})
 }
 
 func required(params []facts.Param) (count int) {

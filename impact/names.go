@@ -103,12 +103,27 @@ func (c *comparison) suppliedAnew(file *graph.File, miss graph.Miss, was graph.S
 	}) != nil {
 		return true
 	}
+	if holder.Exists() && holder.Decl().Form == facts.Interface && holder.Source.Facts.Package == 0 && c.mergedElsewhere(holder, name) {
+		return true
+	}
 	return was.Exists() && was.Parent().Decl().Kind == facts.Class && slices.ContainsFunc(c.differing, func(other *graph.File) bool {
 		assigns := func(m graph.Miss) bool {
 			return m.Owner == miss.Owner && other.Facts.Exprs[m.Site].Flags&facts.Stored != 0 && other.Facts.Name(other.Facts.NameOf(m.Site)) == name
 		}
 		return was.Decl().Kind == facts.Method && was.Decl().Decorators == 0 && c.isEdited(other) && slices.ContainsFunc(other.Misses, assigns) ||
 			slices.ContainsFunc(other.Roles, func(r graph.Role) bool { return r.Kind == graph.Supplier && r.Name == name })
+	})
+}
+
+// mergedElsewhere reports whether an edited file gives a member to an interface of
+// the same name in a namespace, as one that adds to another module does.
+func (c *comparison) mergedElsewhere(contract graph.Symbol, name string) bool {
+	return slices.ContainsFunc(c.differing, func(file *graph.File) bool {
+		f := file.Facts
+		return c.isEdited(file) && slices.ContainsFunc(f.Bindings, func(b facts.Binding) bool {
+			scope := file.Symbol(b.Scope)
+			return f.Name(b.Name) == name && scope.Name() == contract.Name() && scope.Parent().Decl().Form == facts.Namespace
+		})
 	})
 }
 

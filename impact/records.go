@@ -2,7 +2,6 @@ package impact
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
@@ -11,6 +10,9 @@ import (
 // findUnfilledRecords reports the sites that list a record's fields, and lack one that is newly required.
 func (c *comparison) findUnfilledRecords() {
 	for _, change := range c.Changes {
+		if change.Kind == Removed && change.Before.Decl().Kind == facts.Field {
+			c.findOverfilled(change)
+		}
 		field := change.After
 		if !field.Exists() || field.Parent().Decl().Kind != facts.Class || field.Decl().Receiver != 0 {
 			continue
@@ -28,6 +30,29 @@ func (c *comparison) findUnfilledRecords() {
 	}
 }
 
+// findOverfilled reports the literals that list a record's fields in order, and so have one that is gone.
+func (c *comparison) findOverfilled(change *Change) {
+	was, is := change.Before.Parent(), c.now.Symbol(change.Before.Parent().Key())
+	for _, use := range c.now.Uses(is.Key()) {
+		if f := use.File.Facts; use.Flags&graph.Fills != 0 {
+			values := f.Parts(&f.Exprs[use.Site])
+			if len(values) == countFields(was) && len(values) > countFields(is) && f.Exprs[values[0]].Kind != facts.Keyword && f.Dialect&facts.Variadic != 0 {
+				message := fmt.Sprintf("this %s lists its fields in order, and %q was removed", is.Name(), change.Before.Name())
+				c.Findings = append(c.Findings, &Finding{use.File, use.Site, Hard, "missing-member", message, change})
+			}
+		}
+	}
+}
+
+func countFields(record graph.Symbol) (count int) {
+	for _, b := range record.Source.Facts.BindingsOf(record.Index) {
+		if b.Decl != 0 {
+			count++
+		}
+	}
+	return count
+}
+
 func (c *comparison) checkFilled(use graph.Use, change *Change, required bool) {
 	f, field := use.File.Facts, change.After
 	name, positional := f.Name(f.NameOf(use.Site)), 0
@@ -39,10 +64,12 @@ func (c *comparison) checkFilled(use graph.Use, change *Change, required bool) {
 			positional++
 		}
 	}
-	fields := slices.DeleteFunc(slices.Clone(field.Source.Facts.BindingsOf(field.Decl().Parent)), func(b facts.Binding) bool { return b.Decl == 0 })
 	score, message := Hard, fmt.Sprintf("<%s> lacks %q, which is now required", name, field.Name())
+	if name == "" {
+		message = fmt.Sprintf("this object lacks %q, which is now required", field.Name())
+	}
 	switch {
-	case positional > 0 && positional < len(fields):
+	case positional > 0 && positional < countFields(field.Parent()):
 		message = fmt.Sprintf("this %s lists its fields in order, and lacks the new %q", field.Parent().Name(), field.Name())
 	case !required || positional > 0:
 		return

@@ -90,7 +90,7 @@ const (
 	String
 	Number
 	Boolean
-	Form // an operation or type that the language's rules define
+	Form // an operation or type that the language's rules define; B may be what it is applied to
 
 	// A is a list of expressions.
 	Call     // of B
@@ -179,8 +179,8 @@ func (f *File) NameOf(id ExprID) NameID {
 	switch e := &f.Exprs[id]; e.Kind {
 	case Name, Member, Keyword, String:
 		return NameID(e.A)
-	case Call, Index:
-		if operand := f.Exprs[e.B].Kind; operand == Name || operand == Member || operand == Index {
+	case Call, Index, Form:
+		if operand := f.Exprs[e.B].Kind; operand == Name || operand == Member || operand == Index || operand == Form {
 			return f.NameOf(e.Operand())
 		}
 	case ImportOf:

@@ -58,6 +58,8 @@ type Edge struct {
 	Site  facts.ExprID // none if the declaration itself is the use
 	Kind  EdgeKind
 	Flags EdgeFlags
+	// Arguments is the number of results of a lone call that are passed on, if there are several.
+	Arguments uint8
 }
 
 // Miss is a name that was looked up and not found in the workspace.

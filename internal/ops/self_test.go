@@ -39,7 +39,7 @@ func TestOwnRepository(t *testing.T) {
 	root := sources.commit(t)
 	s := serveCase(t, root)
 
-	for _, kind := range []string{"function", "type"} {
+	for _, kind := range []string{"function", "type", "method", "field"} {
 		t.Run(kind, func(t *testing.T) {
 			subject := before.mostUsed(t, "index", kind)
 			at := before.files.Position(subject.Pos())

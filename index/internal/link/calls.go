@@ -19,7 +19,7 @@ func (e *Evaluator) call(source *graph.Source, site facts.ExprID, callee *Value)
 	c := Call{e, source, site, callee}
 	switch {
 	case callee.Is(Function):
-		return e.apply(e.overloadFor(callee, source, site), c.Value)
+		return e.apply(e.overloadFor(callee, source, site), c.arguments())
 	case callee.Is(Class):
 		return e.construct(callee, c.Value)
 	case callee.Is(Instance):
@@ -40,6 +40,19 @@ func (e *Evaluator) call(source *graph.Source, site facts.ExprID, callee *Value)
 		}
 	}
 	return nil
+}
+
+// arguments spreads the results of a lone call, where the language does.
+func (c Call) arguments() arguments {
+	if c.Source.Facts.Dialect&facts.Variadic == 0 || len(c.Args()) != 1 {
+		return c.Value
+	}
+	return func(position int, _ string) *Value {
+		if lone := c.Value(0, ""); lone.Is(Tuple) {
+			return lone.Arg(position)
+		}
+		return c.Value(position, "")
+	}
 }
 
 // Result returns what calling v gives, whatever the arguments.
@@ -89,16 +102,22 @@ func (e *Evaluator) bindArguments(b *bindings, function *Value, args arguments) 
 	if args == nil {
 		return
 	}
-	e.askAbout(askParams, function.Symbol)
+	e.askGenerics(function.Symbol)
 	declared, skipped := e.params(function.Symbol), 0
 	if function.Has(Bound) {
 		skipped = 1
 	}
 	for i, p := range function.Symbol.Params() {
-		if i < skipped || !declared.Arg(i).Has(generic) || !p.Positional() && !p.Keyword() {
+		if i < skipped || !declared.Arg(i).Has(generic) || p.Kind == facts.RestKeywords {
 			continue
 		}
 		position := i - skipped
+		if p.Kind == facts.Rest {
+			if declared.Arg(i).Is(Collection) {
+				e.infer(b, declared.Arg(i).Of, args(position, ""))
+			}
+			continue
+		}
 		if !p.Positional() {
 			position = -1
 		}

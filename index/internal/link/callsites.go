@@ -25,6 +25,9 @@ func (l *FileLinker) linkCall(id facts.ExprID, x *facts.Expr) {
 		if v.Kind == Type && v.Of.Is(Instance) && l.Source.Facts.Exprs[x.B].Kind == facts.Index {
 			v = &Value{Kind: Class, Symbol: v.Of.Symbol}
 		}
+		if l.isForAnotherBuild(v, callee.Value) {
+			v = v.With(Unchecked)
+		}
 		l.linkCallee(id, v)
 		external = external || v.Kind == External || v.Kind == Method || v.Kind == Foreign || v.Kind == Type
 		if (v.Kind == Function || v.Kind == Class) && !v.Has(Indirect) {
@@ -46,6 +49,17 @@ func (l *FileLinker) linkCall(id facts.ExprID, x *facts.Expr) {
 	l.linked[id] = linkedExpr{Meaning{Value: l.call(l.Source, id, callee.Value)}, true}
 }
 
+// isForAnotherBuild reports whether a function is built apart from the file, while one of its namesakes is not.
+func (l *FileLinker) isForAnotherBuild(function, namesakes *Value) bool {
+	if l.language.Usual == nil || !namesakes.Is(Union) {
+		return false
+	}
+	together := func(v *Value) bool {
+		return v.Is(Function) && l.language.Usual(v.Symbol.Source) == l.language.Usual(l.Source)
+	}
+	return function.Is(Function) && !together(function) && slices.ContainsFunc(namesakes.Args, together)
+}
+
 func (l *FileLinker) linkByRules(id facts.ExprID, callee *Value) {
 	for _, library := range l.language.Libraries {
 		if library.LinkCall != nil {
@@ -64,12 +78,19 @@ func (l *FileLinker) linkCallee(id facts.ExprID, callee *Value) {
 		if callee.Has(Indirect) {
 			flags |= graph.Implicit | graph.Loose
 		}
-		l.Edge(callee.Symbol, id, graph.Calls, flags)
+		before := len(l.links.Edges)
+		if l.Edge(callee.Symbol, id, graph.Calls, flags); len(l.links.Edges) > before {
+			l.links.Edges[before].Arguments = l.spreadResults(id)
+		}
 	case Class:
 		l.linkConstruction(id, callee)
 	case Instance:
 		if method, found := l.protocolMethod(callee, l.language.Protocol.Call); found {
-			l.Edge(method.Symbol, id, graph.Calls, callFlags(method)|graph.Implicit)
+			flags := callFlags(method) | graph.Implicit
+			if !l.hasPlainArguments(id) {
+				flags |= graph.Unchecked
+			}
+			l.Edge(method.Symbol, id, graph.Calls, flags)
 		}
 	}
 }
@@ -108,7 +129,7 @@ func (l *FileLinker) CallInPart(site facts.ExprID, function *Value) {
 	}
 }
 
-// linkDecorators links those that are called without parentheses.
+// linkDecorators links the calls that apply them.
 func (l *FileLinker) linkDecorators(s graph.Symbol) {
 	f := l.Source.Facts
 	if !l.language.ExplicitReceiver {
@@ -116,8 +137,11 @@ func (l *FileLinker) linkDecorators(s graph.Symbol) {
 	}
 	for _, part := range f.List(s.Decl().Decorators) {
 		id := facts.ExprID(part)
-		if decorator := l.Eval(l.Source, id); decorator.Is(Function) && f.Exprs[id].Kind != facts.Call {
+		decorator := l.Eval(l.Source, id)
+		if decorator.Is(Function) && f.Exprs[id].Kind != facts.Call {
 			l.linkCallee(id, decorator)
+		} else if runs := l.signature(decorator); runs.Is(Function) {
+			l.Edge(runs.Symbol, id, graph.Calls, graph.Implicit|graph.Unchecked)
 		}
 	}
 }
@@ -149,34 +173,19 @@ func (l *FileLinker) linkProtocol(id facts.ExprID, x *facts.Expr, methods ...str
 	}
 }
 
-// hasPlainArguments reports whether each argument of a call is for one parameter.
+// hasPlainArguments reports whether the arguments of a call are for parameters, and not for fields.
 func (l *FileLinker) hasPlainArguments(id facts.ExprID) bool {
-	f := l.Source.Facts
-	x := &f.Exprs[id]
-	if x.Kind != facts.Call {
-		return true
-	}
-	args := f.Parts(x)
-	spreads := f.Dialect&facts.Variadic != 0 && len(args) == 1 && l.Eval(l.Source, facts.ExprID(args[0])).Is(Tuple)
-	return x.Flags&facts.Fields == 0 && !spreads
+	x := &l.Source.Facts.Exprs[id]
+	return x.Kind != facts.Call || x.Flags&facts.Fields == 0
 }
 
-// linkFields links the keywords of a literal to its type's fields, and those of an
-// element of markup to the fields of what its component takes.
-func (l *FileLinker) linkFields(id facts.ExprID, callee *Value) {
-	record := l.AsType(callee)
-	if !l.language.Embedding {
-		record = l.Expected(callee, 0, nil)
-	}
-	for part := range record.Alternatives {
-		if !part.Is(Instance) {
-			continue
-		}
-		l.UseKeywords(Call{l.Evaluator, l.Source, id, callee}, part, graph.Writes, true)
-		for i, class := range l.Lineage(part) {
-			if class.Is(Class) && !part.Has(Loose) && (i == 0 || !l.language.Embedding) {
-				l.Edge(class.Symbol, id, graph.References, graph.Implicit|graph.Fills)
-			}
+// spreadResults returns the number of arguments that a call's lone one stands for, if it is several.
+func (l *FileLinker) spreadResults(id facts.ExprID) uint8 {
+	f := l.Source.Facts
+	if x := &f.Exprs[id]; f.Dialect&facts.Variadic != 0 && x.Kind == facts.Call && len(f.Parts(x)) == 1 {
+		if lone := l.Eval(l.Source, facts.ExprID(f.Parts(x)[0])); lone.Is(Tuple) {
+			return uint8(min(len(lone.Args), 255))
 		}
 	}
+	return 0
 }

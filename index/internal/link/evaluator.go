@@ -109,6 +109,8 @@ func (e *Evaluator) subscript(source *graph.Source, x *facts.Expr) Meaning {
 	case x.Flags&(facts.Called|facts.InType) == facts.Called|facts.InType:
 		if m.Value.Is(Class) {
 			m.Value = New(Value{Kind: Class, Traits: m.Value.Traits, Symbol: m.Value.Symbol, Args: e.AsTypes(e.subscripts(source, facts.ExprID(x.A)))})
+		} else if container := e.Container(m.Value); container.Is(Collection) || container.Is(Mapping) {
+			return Meaning{Value: e.index(source, x, m.Value)} // only the type tells it from a generic call
 		} else if source.Facts.Exprs[x.B].Kind == facts.Form || m.Value.Is(Type) {
 			m.Value = e.index(source, x, m.Value)
 		}
@@ -156,9 +158,9 @@ func (e *Evaluator) compute(source *graph.Source, id facts.ExprID) *Value {
 	case facts.Object:
 		return &Value{Kind: Instance, Traits: Exact, Symbol: source.Symbol(facts.DeclID(x.A))}
 	case facts.This:
-		return this(source, x)
+		return e.this(source, x)
 	case facts.Super:
-		return New(Value{Kind: Super, Symbol: source.Symbol(facts.DeclID(x.A)), Of: this(source, x)})
+		return New(Value{Kind: Super, Symbol: source.Symbol(facts.DeclID(x.A)), Of: e.this(source, x)})
 	case facts.Given:
 		return e.given(source, x)
 	case facts.Narrow:
@@ -183,11 +185,12 @@ func (e *Evaluator) compute(source *graph.Source, id facts.ExprID) *Value {
 	return nil
 }
 
-func this(source *graph.Source, x *facts.Expr) *Value {
+func (e *Evaluator) this(source *graph.Source, x *facts.Expr) *Value {
 	if x.Flags&facts.OfClass != 0 {
 		return New(Value{Kind: Class, Traits: Self | Indirect, Symbol: source.Symbol(facts.DeclID(x.A))})
 	}
-	return New(Value{Kind: Instance, Traits: Self, Symbol: source.Symbol(facts.DeclID(x.A))})
+	class := source.Symbol(facts.DeclID(x.A))
+	return New(Value{Kind: Instance, Traits: Self, Symbol: class, Args: e.evalAll(source, source.Facts.List(class.Decl().TypeParams))})
 }
 
 // anyOf returns the union of expressions.

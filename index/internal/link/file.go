@@ -52,7 +52,7 @@ func exactly[T any](s []T) []T { return append([]T(nil), s...) }
 
 func sumOf(links *graph.Links) (sum uint64) {
 	for _, e := range links.Edges {
-		sum = fingerprint.Mix(sum+uint64(e.Site)<<16+uint64(e.Kind)<<8+uint64(e.Flags), uint64(e.To))
+		sum = fingerprint.Mix(sum+uint64(e.Site)<<24+uint64(e.Arguments)<<16+uint64(e.Kind)<<8+uint64(e.Flags), uint64(e.To))
 	}
 	for _, m := range links.Misses {
 		sum = fingerprint.Mix(sum+uint64(m.Site), uint64(m.Owner))

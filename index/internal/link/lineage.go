@@ -96,20 +96,31 @@ func (e *Evaluator) bases(class graph.Symbol) (bases []*Value) {
 			switch instance := e.AsType(base); {
 			case instance.Is(Union): // the parts of an intersection
 				for _, part := range instance.Args {
-					if part.Kind == Instance {
-						bases = append(bases, New(Value{Kind: Class, Symbol: part.Symbol, Args: part.Args}))
+					if part.Kind != Nothing {
+						bases = append(bases, e.asBase(class, part))
 					}
 				}
-			case instance.Is(Instance):
-				bases = append(bases, New(Value{Kind: Class, Symbol: instance.Symbol, Args: instance.Args}))
-			case instance.Is(Foreign), instance.Is(Collection), instance.Is(Mapping), instance.Is(Lambda):
-				bases = append(bases, instance)
 			default:
-				bases = append(bases, nil)
+				bases = append(bases, e.asBase(class, instance))
 			}
 		}
 	}
 	return bases
+}
+
+func (e *Evaluator) asBase(class graph.Symbol, instance *Value) *Value {
+	switch {
+	case instance.Is(Instance):
+		traits := instance.Traits & Loose
+		embeds := slices.ContainsFunc(class.Source.Facts.BindingsOf(class.Index), func(b facts.Binding) bool { return b.Decl != 0 })
+		if e.language.Embedding && !embeds && instance.Symbol.Decl().Form != facts.Interface {
+			traits |= Underlies
+		}
+		return New(Value{Kind: Class, Traits: traits, Symbol: instance.Symbol, Args: instance.Args})
+	case instance.Is(Foreign), instance.Is(Collection), instance.Is(Mapping), instance.Is(Lambda):
+		return instance
+	}
+	return nil
 }
 
 // declaredTypeParams returns those that a class lists, or else the type
@@ -144,8 +155,9 @@ func (e *Evaluator) inherited(base *Value) []*Value {
 	line := slices.Clone(e.Lineage(base))
 	given := bindings{vars: line[0].Args, values: base.Args}
 	for i, ancestor := range line {
-		line[i] = given.apply(ancestor)
+		line[i] = given.apply(ancestor).With(base.Traits & Loose)
 	}
+	line[0] = line[0].With(base.Traits & Underlies)
 	return line
 }
 

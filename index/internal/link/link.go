@@ -30,6 +30,7 @@ type State struct {
 
 	linker      *Linker
 	layout      *layout
+	structure   *structure
 	routesAsked []uint64
 }
 

@@ -88,7 +88,7 @@ func (e *Evaluator) classMember(v *Value, name string) (Meaning, bool) {
 			}
 			continue
 		}
-		if b := e.member(class.Symbol, name); b.Binding != nil && (binding.Binding == nil || b.Def != 0) {
+		if b := e.member(class, name); b.Binding != nil && (binding.Binding == nil || b.Def != 0) {
 			if owner, binding = class, b; b.Def != 0 {
 				break
 			}
@@ -104,6 +104,11 @@ func (e *Evaluator) classMember(v *Value, name string) (Meaning, bool) {
 	m := e.bound(binding.source, binding.Binding)
 	if m.Value.Is(Missing) {
 		m.Value = nil
+	}
+	if binding.source != owner.Symbol.Source {
+		for _, namesake := range e.methods(owner.Symbol, name)[1:] {
+			m.Value = UnionOf(m.Value, e.bound(namesake.source, namesake.Binding).Value)
+		}
 	}
 	m.Value = e.specialise(m.Value, receiver, owner.Symbol)
 	if binding.Def != 0 {

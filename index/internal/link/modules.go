@@ -28,7 +28,7 @@ func moduleMeaning(module *Value) Meaning {
 // importedModule returns the module that an import names, or nil if there is none.
 func (e *Evaluator) importedModule(source *graph.Source, id facts.ImportID) *Value {
 	return e.memoised(&e.memo(source).imports[id], source, func() Meaning {
-		return Meaning{Value: e.language.Module(Layout{e}, source.Path, source.Facts.Name(source.Facts.Imports[id].Module))}
+		return Meaning{Value: e.findModule(source.Path, source.Facts.Name(source.Facts.Imports[id].Module))}
 	}).Value
 }
 

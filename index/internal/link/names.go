@@ -15,7 +15,15 @@ func (e *Evaluator) name(source *graph.Source, id facts.ExprID) Meaning {
 	if m, rebound := e.rebound(source, id); rebound {
 		return m
 	}
-	return e.def(source, x.Def())
+	m := e.def(source, x.Def())
+	if f := source.Facts; m.Value.Is(Package) && f.Defs[x.Def()].Kind == facts.Imported {
+		// The extractor can only guess the name that such an import binds.
+		name := f.Name(facts.NameID(x.A))
+		if f.Imports[f.Exprs[f.Defs[x.Def()].Value].A].Unnamed && unitOf(m.Value).name != name {
+			return e.inPackage(source, name)
+		}
+	}
+	return m
 }
 
 // def returns the meaning that a definition gives its name.

@@ -1,6 +1,8 @@
 package link
 
 import (
+	"slices"
+
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
@@ -31,7 +33,7 @@ func (l *FileLinker) linkOverrides(s graph.Symbol) {
 func (l *FileLinker) override(s graph.Symbol, bases []*Value) {
 	for _, base := range bases {
 		if base.Is(Class) {
-			if p := l.member(base.Symbol, s.Name()); p.Binding != nil {
+			if p := l.member(base, s.Name()); p.Binding != nil {
 				l.Edge(l.bound(p.source, p.Binding).Decl, 0, graph.Overrides, 0)
 			}
 		}
@@ -41,12 +43,33 @@ func (l *FileLinker) override(s graph.Symbol, bases []*Value) {
 // MethodTag returns the tag of the interfaces that declare a method.
 func MethodTag(name string) string { return "()" + name }
 
-// linkSatisfied links a method to its namesake in each interface that its class satisfies.
+// EmbedTag returns the tag of the structs that embed a type of some name.
+func EmbedTag(name string) string { return "{}" + name }
+
+// promoting returns the class of a method, and those that have it by embedding.
+func (l *FileLinker) promoting(method, class graph.Symbol) []graph.Symbol {
+	owners := []graph.Symbol{class}
+	for i := 0; i < len(owners) && class.Decl().Form != facts.Interface; i++ {
+		for _, outer := range l.tagged(EmbedTag(owners[i].Name())) {
+			if !slices.Contains(owners, outer) && l.Member(&Value{Kind: Instance, Symbol: outer}, method.Name()).Decl == method {
+				owners = append(owners, outer)
+			}
+		}
+	}
+	return owners
+}
+
+// linkSatisfied links a method to its namesake in each interface that a class with it satisfies.
 func (l *FileLinker) linkSatisfied(method, class graph.Symbol) {
-	for _, contract := range l.tagged(MethodTag(method.Name())) {
+	contracts := l.tagged(MethodTag(method.Name()))
+	if len(contracts) == 0 {
+		return
+	}
+	owners := l.promoting(method, class)
+	for _, contract := range contracts {
 		// A private name is another one in another package.
 		foreign := l.language.Private(method.Name()) && packageOf(contract.Source) != packageOf(l.Source)
-		if contract != class && !foreign && l.satisfies(class, contract) {
+		if contract != class && !foreign && slices.ContainsFunc(owners, func(owner graph.Symbol) bool { return l.satisfies(owner, contract) }) {
 			l.override(method, l.lineageOf(contract)[:1])
 		}
 	}

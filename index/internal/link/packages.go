@@ -136,12 +136,23 @@ func (e *Evaluator) classOfMethod(method graph.Symbol) graph.Symbol {
 }
 
 // member looks for a name in a class itself, or among the methods that its package gives it.
-func (e *Evaluator) member(class graph.Symbol, name string) place {
-	if b := e.binding(class, name); b != nil || class.Source.Facts.Package == 0 || class.Decl().Parent != facts.Module {
+func (e *Evaluator) member(in *Value, name string) place {
+	class := in.Symbol
+	if b := e.binding(class, name); b != nil || class.Source.Facts.Package == 0 || class.Decl().Parent != facts.Module || in.Has(Underlies) {
 		return place{class.Source, b}
 	}
-	if methods := e.declarers(packageOf(class.Source), class.Name()+"."+name); len(methods) > 0 {
+	if methods := e.methods(class, name); len(methods) > 0 {
 		return methods[0]
 	}
 	return place{}
+}
+
+// methods returns those of one name that a package gives a class: the one beside
+// it, or else one for each build.
+func (e *Evaluator) methods(class graph.Symbol, name string) []place {
+	all := e.declarers(packageOf(class.Source), class.Name()+"."+name)
+	if i := slices.IndexFunc(all, func(p place) bool { return p.source == class.Source }); i >= 0 {
+		return all[i : i+1]
+	}
+	return all
 }

@@ -17,7 +17,7 @@ type topic uint64
 
 const (
 	askBinding topic = iota // what a name in a module or class is
-	askShape                // a module's wildcard imports and public names, a manifest's settings, or an interface's methods
+	askShape                // a module's wildcard imports and public names, a manifest's settings, an interface's methods, or a function's generic parameters
 	askResult               // a function's result, a class's lineage, or what leaves a module's names open
 	askParams
 	askTag // which declarations have some tag
@@ -42,6 +42,13 @@ func (e *Evaluator) ask(question uint64) { e.pending = append(e.pending, questio
 func (e *Evaluator) askAbout(t topic, s graph.Symbol) {
 	if s.Source != e.own {
 		e.ask(question(t, s.Key()))
+	}
+}
+
+// askGenerics asks only about those of a function's parameters that have type variables.
+func (e *Evaluator) askGenerics(function graph.Symbol) {
+	if function.Source != e.own {
+		e.ask(question(askShape, function.Key()))
 	}
 }
 
@@ -93,6 +100,7 @@ func (e *Evaluator) answers(source *graph.Source) []graph.Answer {
 			answer(question(askResult, s.Key()), result.sum())
 			// Few callers need to ask this, so most edits of a signature relink nobody.
 			answer(question(askParams, s.Key()), e.paramsSum(s))
+			answer(question(askShape, s.Key()), e.genericsSum(s))
 		}
 	}
 	return sorted(answers)
@@ -154,6 +162,19 @@ func (e *Evaluator) paramsSum(function graph.Symbol) uint64 {
 	}
 	for _, p := range function.Params() {
 		sum = fingerprint.Mix(sum+uint64(p.Kind)<<1+uint64(min(p.Default, 1)), fingerprint.String(function.Source.Facts.Name(p.Name)))
+	}
+	return sum
+}
+
+func (e *Evaluator) genericsSum(function graph.Symbol) (sum uint64) {
+	declared := e.params(function)
+	for _, variable := range declared.typeParams() {
+		sum = fingerprint.Mix(sum, variable.sum())
+	}
+	for i, p := range function.Params() {
+		if declared.Arg(i).Has(generic) {
+			sum = fingerprint.Mix(sum+uint64(i)<<8+uint64(p.Kind), declared.Arg(i).sum()+fingerprint.String(function.Source.Facts.Name(p.Name)))
+		}
 	}
 	return sum
 }

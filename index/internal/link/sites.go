@@ -31,7 +31,7 @@ func (l *FileLinker) linkExpr(id facts.ExprID) {
 func (l *FileLinker) linkName(id facts.ExprID, x *facts.Expr) {
 	m := l.Resolve(l.Source, id)
 	l.linked[id] = linkedExpr{m, true}
-	if x.Def() == 0 && !m.Decl.Exists() && !l.isStandard(m.Value) && !m.Value.Is(Package) {
+	if (x.Def() == 0 || m.Value.Is(Missing) && l.Source.Facts.Package != 0) && !m.Decl.Exists() && !l.isStandard(m.Value) && !m.Value.Is(Package) {
 		l.miss(l.Source.Keys[facts.Module], id, m.Value.Is(Missing))
 	}
 	l.use(id, x, m, 0)
@@ -71,7 +71,7 @@ func (l *FileLinker) linkMember(id facts.ExprID, x *facts.Expr) {
 		}
 		return m.Value
 	})
-	if finds > 0 && l.language.Structural {
+	if finds > 0 && (l.language.Structural || l.language.Embedding) { // with embedding, a union is of different builds
 		l.links.Misses = l.links.Misses[:misses]
 	}
 	l.linked[id] = linkedExpr{all, true}
@@ -156,7 +156,7 @@ func (l *FileLinker) linkImport(id facts.ExprID, imported facts.ImportID) {
 		l.Edge(m.Decl, id, graph.Imports, 0)
 	case m.Value.Is(Missing):
 		l.miss(0, id, true)
-	case module.Is(External) && !l.isStandard(module):
+	case module.Is(External) && !l.isStandard(module) && !module.Has(Required):
 		// It cannot be told from a module that was deleted until the baseline is asked.
 		l.miss(0, id, true)
 	case m.Value == nil:

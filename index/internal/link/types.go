@@ -88,7 +88,7 @@ func (e *Evaluator) instantiate(function *Value, types []*Value) *Value {
 	if !result.Has(generic) {
 		return function
 	}
-	e.askAbout(askParams, function.Symbol)
+	e.askGenerics(function.Symbol)
 	b := e.receiverBindings(function)
 	for i, variable := range e.params(function.Symbol).typeParams() {
 		if i < len(types) && variable != nil {
@@ -222,15 +222,18 @@ func (e *Evaluator) infer(b *bindings, declared, given *Value) {
 	switch declared.Kind {
 	case TypeVar:
 		b.bind(declared, given)
-		if declared.Of.Is(Lambda) && declared.Of.Has(generic) {
-			e.infer(b, declared.Of.Of, e.Result(given))
-		}
+		e.infer(b, declared.Of, given)
 	case Type:
 		e.infer(b, declared.Of, e.AsType(given))
 	case Lambda:
 		e.infer(b, declared.Of, e.Result(given))
 	case Collection:
 		e.infer(b, declared.Of, e.Element(given))
+	case Mapping:
+		if given = e.Container(given); given.Is(Mapping) {
+			e.infer(b, declared.Arg(0), given.Arg(0))
+			e.infer(b, declared.Arg(1), given.Arg(1))
+		}
 	case Union:
 		for _, alternative := range declared.Args {
 			e.infer(b, alternative, given.Map(func(v *Value) *Value { return v }))

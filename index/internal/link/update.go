@@ -34,6 +34,7 @@ type update struct {
 	files    map[string]*graph.File // those that differ from the old graph
 	relinked map[string]bool
 	changed  map[uint64]bool // questions with new answers
+	followed map[uint64]bool // those of them whose askers have been linked
 	workers  []worker
 }
 
@@ -49,10 +50,11 @@ func (s *State) Update(ctx context.Context, changes []Change) (*State, error) {
 	}
 	u := &update{
 		world: newWorld(s.linker, s, sources),
-		files: map[string]*graph.File{}, relinked: map[string]bool{}, changed: map[uint64]bool{},
+		files: map[string]*graph.File{}, relinked: map[string]bool{}, changed: map[uint64]bool{}, followed: map[uint64]bool{},
 		workers: make([]worker, runtime.GOMAXPROCS(0)),
 	}
 	u.updateLayout(changes)
+	u.structure = s.structureAfter(changes)
 
 	var edit graph.Edit
 	var dirty []*graph.Source
@@ -83,7 +85,7 @@ func (s *State) Update(ctx context.Context, changes []Change) (*State, error) {
 	}
 
 	edit.Put = slices.SortedFunc(maps.Values(u.files), byPath)
-	next := &State{Relinked: len(u.relinked), linker: s.linker, layout: u.layout, routesAsked: s.routesAsked}
+	next := &State{Relinked: len(u.relinked), linker: s.linker, layout: u.layout, structure: u.structure, routesAsked: s.routesAsked}
 	edit.Routes = s.Graph.Routes()
 	if u.touchesRoutes(s.routesAsked, edit.Put) {
 		edit.Routes, next.routesAsked = u.routes()
@@ -153,7 +155,8 @@ func (u *update) outdated(changes []Change) (dirty []*graph.Source) {
 
 // askers returns the files that asked a question whose answer has changed.
 func (u *update) askers() (dirty []*graph.Source) {
-	list := slices.Collect(maps.Keys(u.changed))
+	list := slices.DeleteFunc(slices.Collect(maps.Keys(u.changed)), func(q uint64) bool { return u.followed[q] })
+	maps.Copy(u.followed, u.changed)
 	// Few files ask about all of another, and every keystroke changes that answer.
 	plain := slices.DeleteFunc(slices.Clone(list), func(q uint64) bool { return topicOf(q) == askWhole })
 	for file := range u.current {

@@ -53,7 +53,7 @@ const (
 	Yields                         // a generator
 	Manager                        // a generator that a decorator makes a context manager
 	Forwards                       // a wrapper that passes its arguments on untouched
-	Loose                          // a function whose arguments something may alter
+	Loose                          // a function whose arguments something may alter, or a record whose fields need not all be given
 	Bound                          // a function whose receiver is already given
 	Indirect                       // it came as an argument, a result or an item, not by its name
 	Exact                          // an instance of this very class
@@ -61,6 +61,8 @@ const (
 	Unchecked                      // a function whose parameters are not those that its callers see
 	Overloaded                     // a function that has several signatures
 	Decorates                      // in a lineage, a decorator and not a base
+	Required                       // an external module that a manifest says is one
+	Underlies                      // in a lineage, a base that gives its fields and not its methods
 	generic                        // it mentions Self or a type variable
 )
 

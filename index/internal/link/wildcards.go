@@ -13,7 +13,7 @@ import (
 
 // starred is where a wildcard import takes a name from.
 type starred struct {
-	holder   *Value // the module that binds it
+	holder   *Value // the module that binds it, perhaps as an earlier update saw it
 	position int    // among the wildcard imports
 }
 
@@ -23,7 +23,7 @@ func (e *Evaluator) stars(source *graph.Source) map[string]starred {
 	if len(m.wildcards) == 0 {
 		return nil
 	}
-	table := e.memoised(&m.stars, source, func() Meaning {
+	table := e.rememberedStars(&m.stars, source, func() Meaning {
 		names := map[string]starred{}
 		for position, id := range m.wildcards {
 			if module := e.importedModule(source, id); module.Is(Module) && module.Symbol.Exists() {
@@ -32,7 +32,7 @@ func (e *Evaluator) stars(source *graph.Source) map[string]starred {
 			}
 		}
 		return Meaning{Value: &Value{stars: names}}
-	}).Value
+	})
 	if table == nil {
 		return nil
 	}
@@ -86,12 +86,13 @@ func (e *Evaluator) fromWildcards(source *graph.Source, first int, name string) 
 	if !ok || star.position < first {
 		return Meaning{}, false
 	}
-	holder := star.holder.Symbol
+	module := e.refreshed(star.holder)
+	holder := module.Symbol
 	if b := e.binding(holder, name); b != nil {
 		return e.bound(holder.Source, b), true
 	}
 	// It is listed as public without being bound.
-	if submodule := e.language.Submodule(Layout{e}, star.holder, name); submodule != nil {
+	if submodule := e.language.Submodule(Layout{e}, module, name); submodule != nil {
 		return moduleMeaning(submodule), true
 	}
 	return Meaning{}, false

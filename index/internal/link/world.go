@@ -14,12 +14,14 @@ type world struct {
 	old     *graph.Graph
 	changed map[string]*graph.Source // nil where a file is gone
 	layout  *layout
+	// structure is nil where nothing is remembered.
+	structure *structure
 
 	tags func() map[string][]graph.Symbol
 }
 
 func newWorld(l *Linker, old *State, changed map[string]*graph.Source) *world {
-	w := &world{Linker: l, old: old.Graph, changed: changed, layout: old.layout}
+	w := &world{Linker: l, old: old.Graph, changed: changed, layout: old.layout, structure: old.structure}
 	w.tags = sync.OnceValue(w.indexTags)
 	return w
 }

@@ -59,6 +59,7 @@ func (c *coder) file(f *File) {
 		number(c, &e.Site, previous.Site)
 		number(c, &e.Kind, 0)
 		number(c, &e.Flags, 0)
+		number(c, &e.Arguments, 0)
 	})
 	list(c, &l.Misses, func(_ int, m, previous *graph.Miss) {
 		word(c, &m.Owner)

@@ -53,6 +53,8 @@ type scope struct {
 type use struct {
 	expr  facts.ExprID
 	scope *scope
+	// narrowed is what a test around the function has shown of an outer variable.
+	narrowed facts.DefID
 }
 
 // Scopes is the state of the walk. The zero value needs a Reset.
@@ -202,8 +204,15 @@ func (s *Scopes) Use(expr facts.ExprID) {
 	if v := s.bound(facts.NameID(e.A)); v != nil {
 		e.B = int32(v.current)
 	} else {
-		s.pending = append(s.pending, use{expr, s.scope})
+		s.pending = append(s.pending, use{expr, s.scope, s.narrowedOutside(facts.NameID(e.A))})
 	}
+}
+
+func (s *Scopes) narrowedOutside(name facts.NameID) facts.DefID {
+	if v, _ := s.nearest(name); v != nil && s.b.Defs[v.current].Kind == facts.Narrowed {
+		return v.current
+	}
+	return 0
 }
 
 // bound finds a name that has a definition at this point of this run.
@@ -270,7 +279,11 @@ func (s *Scopes) Finish() {
 	}
 	for _, u := range s.pending {
 		e := &s.b.Exprs[u.expr]
-		if v := u.scope.visible(facts.NameID(e.A)); v != nil {
+		switch v := u.scope.visible(facts.NameID(e.A)); {
+		case v == nil:
+		case u.narrowed != 0 && len(v.all)+len(v.remote) == 1: // it is never assigned again
+			e.B = int32(u.narrowed)
+		default:
 			e.B = int32(s.Outside(v))
 		}
 	}

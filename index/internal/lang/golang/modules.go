@@ -27,6 +27,9 @@ func extractMod(_ *syntax.Parser, text []byte) (*facts.File, error) {
 	b.Reset()
 	if mod := parseLeniently(&b, modfile.Parse, modFile, text); mod != nil {
 		setReplacements(&b, mod.Replace)
+		for _, r := range mod.Require {
+			b.Set("require", r.Mod.Path)
+		}
 	}
 	// The rest of the module still resolves if this line can be read.
 	if name := modfile.ModulePath(text); name != "" {
@@ -80,7 +83,7 @@ func setReplacements(b *facts.Builder, replacements []*modfile.Replace) {
 	}
 }
 
-// module is one whose source may be in the workspace.
+// module is one that can be imported. It has no folder if it is only required.
 type module struct{ path, folder string }
 
 // findPackage looks in the importer's module, its local replacements, and the modules of its go.work.
@@ -88,12 +91,14 @@ func findPackage(l link.Layout, from, spelling string) *link.Value {
 	external := &link.Value{Kind: link.External, Text: spelling}
 	var best module
 	for _, m := range visibleModules(l, path.Dir(from)) {
-		if (spelling == m.path || strings.HasPrefix(spelling, m.path+"/")) && len(m.path) > len(best.path) {
+		if (spelling == m.path || strings.HasPrefix(spelling, m.path+"/")) && (len(m.path) > len(best.path) || m.path == best.path && best.folder == "") {
 			best = m
 		}
 	}
 	if best.path == "" {
 		return external
+	} else if best.folder == "" {
+		return external.With(link.Required)
 	}
 	folder := path.Join(best.folder, strings.TrimPrefix(spelling, best.path))
 	if found := l.Package(folder); found != nil {
@@ -113,6 +118,9 @@ func visibleModules(l link.Layout, folder string) (modules []module) {
 			modules = append(modules, module{name, folder})
 		}
 		modules = append(modules, replacements(manifest, folder)...)
+		for _, name := range manifest.Values("require") {
+			modules = append(modules, module{path: name})
+		}
 	}
 	for own := false; ; folder = path.Dir(folder) {
 		if !own && l.HasFile(path.Join(folder, modFile)) {

@@ -98,6 +98,7 @@ func (x *extractor) fields(class facts.DeclID, n syntax.Node, named bool) {
 		}
 		if x.Apart[field] = named; embedded && typed != 0 {
 			x.Push(typed)
+			x.Tags = append(x.Tags, facts.Tag{Name: x.Word(link.EmbedTag(string(t.Text(names[0])))), Decl: class})
 		}
 	}
 }

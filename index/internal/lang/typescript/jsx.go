@@ -20,7 +20,10 @@ func (x *extractor) element(n syntax.Node) facts.ExprID {
 	mark, hasChildren := len(x.Operands), false
 	for c := range t.NamedChildren(tag) {
 		if name := t.NamedChild(c, 0); t.Kind(c) == kAttribute {
-			x.Push(x.Named(facts.Keyword, name, x.name(name), x.expr(t.NamedChild(c, 1))))
+			// React takes these two for itself.
+			if value := x.expr(t.NamedChild(c, 1)); !x.Is(name, "key") && !x.Is(name, "ref") {
+				x.Push(x.Named(facts.Keyword, name, x.name(name), value))
+			}
 		} else if t.Kind(c) == kWrapper {
 			x.Push(x.Unary(facts.SpreadKeywords, c, x.expr(t.NamedChild(name, 0))))
 		}
