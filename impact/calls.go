@@ -79,7 +79,7 @@ func (c *comparison) checkCall(use graph.Use) {
 	} else if mayBeRuledOut(use.File, use.Site) {
 		score, message = Medium, message+ruledOut
 	}
-	c.Findings = append(c.Findings, &Finding{use.File, use.Site, score, fault.code, message, cause})
+	c.report(use.File, use.Site, score, fault.code, message, cause)
 }
 
 // changeOfArgument returns the change to what the lone argument of a call calls.
@@ -158,7 +158,7 @@ func (c *comparison) checkSlide(old, now call, cause *Change) {
 	for i := range min(now.leadingArguments(), len(was), len(is)) {
 		if was[i] != is[i] && paramIndex(now.callee, was[i]) >= 0 {
 			message := fmt.Sprintf("argument %d of %s was %q and is now %q", i+1, now.shownName(), was[i], is[i])
-			c.Findings = append(c.Findings, &Finding{now.File, now.Site, Medium, "shifted-argument", message, cause})
+			c.report(now.File, now.Site, Medium, "shifted-argument", message, cause)
 			return
 		}
 	}

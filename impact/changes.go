@@ -26,6 +26,7 @@ const (
 	Body       ChangeKind = "body"
 	Imports    ChangeKind = "imports"
 	Settings   ChangeKind = "settings" // of a project file
+	Rerouted   ChangeKind = "route"    // a route is gone, or has another path or method
 )
 
 // Change is one declaration that differs from the baseline.
@@ -39,6 +40,8 @@ type Change struct {
 	// it. It is none for a file that is gone.
 	At       graph.Symbol
 	Findings []*Finding
+	// Successor is the route that the handler of a changed one has now, if any.
+	Successor string
 
 	name string // of an import that was dropped
 }

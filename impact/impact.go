@@ -40,6 +40,7 @@ type Report struct {
 type Finding struct {
 	File    *graph.File
 	Site    facts.ExprID
+	Part    graph.Part
 	Score   Score
 	Code    string
 	Message string
@@ -47,14 +48,14 @@ type Finding struct {
 }
 
 // Span returns where the finding stands.
-func (f *Finding) Span() facts.Span { return f.File.Facts.SpanOf(f.Site) }
+func (f *Finding) Span() facts.Span { return f.Part.In(f.File.Facts, f.Site) }
 
 // Line returns the line of the finding, from 1.
-func (f *Finding) Line() int { return f.File.Line(f.Site) }
+func (f *Finding) Line() int { return f.File.Facts.Layout.Line(f.Span().Start) }
 
 // Owner returns the declaration that the finding is in.
 func (f *Finding) Owner() graph.Symbol {
-	return f.File.Symbol(f.File.Facts.Stmts[f.File.Facts.StmtOf(f.Site)].Owner)
+	return f.File.Symbol(f.File.Facts.Owner(f.Site))
 }
 
 // comparison is the work of one Compare.
@@ -67,6 +68,8 @@ type comparison struct {
 	// dropped has the imports that changed files no longer make. Few are
 	// re-exports, so one is a change only once it has a finding.
 	dropped []*Change
+	// stored has the tables and columns that the baseline's differing files stated.
+	stored []graph.Store
 }
 
 // Compare returns the difference from a baseline to the present.
@@ -76,8 +79,10 @@ func Compare(before, now *index.Snapshot) *Report {
 	c.findMissingNames()
 	c.findUnboundCalls()
 	c.findUnfilledRecords()
+	c.findLostColumns()
 	c.settleFindings()
 	c.Routes = scoreRoutes(c.now, c.Findings, c.Changes)
+	c.compareRoutes()
 	slices.SortStableFunc(c.Changes, func(a, b *Change) int { return a.Subject().Compare(b.Subject()) })
 	return &c.Report
 }
@@ -108,6 +113,9 @@ func (c *comparison) compareFile(was, is *graph.File) {
 	if is != nil && is.Unparsed {
 		c.Unparsed = append(c.Unparsed, is.Path)
 	}
+	if was != nil && (is == nil || is.Skipped == "" && !slices.Equal(was.Stores, is.Stores)) {
+		c.stored = append(c.stored, was.Stores...)
+	}
 	edited := was == nil || is == nil || was.Hash != is.Hash
 	if is != nil && (edited || was.Sum != is.Sum) {
 		c.differing = append(c.differing, is)
@@ -133,6 +141,12 @@ func (c *comparison) compareManifest(was, is *graph.File) {
 	if !slices.Equal(old, fresh) {
 		c.record(Settings, Soft, before, after)
 	}
+}
+
+func (c *comparison) report(file *graph.File, site facts.ExprID, score Score, code, message string, cause *Change) *Finding {
+	finding := &Finding{File: file, Site: site, Score: score, Code: code, Message: message, Cause: cause}
+	c.Findings = append(c.Findings, finding)
+	return finding
 }
 
 // settleFindings keeps the worst finding of each site, and gives each change its own.

@@ -21,6 +21,8 @@ func (c *comparison) findMissingNames() {
 			}
 			if found || was.Exists() {
 				c.reportMiss(file, miss, was)
+			} else if miss.Via != 0 && miss.Proven {
+				c.reportUnmirrored(file, miss)
 			}
 		}
 	}
@@ -30,7 +32,7 @@ func (c *comparison) findMissingNames() {
 // to mean, or the module if it was an import.
 func (c *comparison) formerLocal(file *graph.File, miss graph.Miss) graph.Symbol {
 	f := file.Facts
-	if f.Exprs[miss.Site].Kind != facts.Name {
+	if f.Exprs[miss.Site].Kind != facts.Name || miss.Name != "" {
 		return graph.Symbol{}
 	}
 	name := f.Name(f.NameOf(miss.Site))
@@ -50,7 +52,7 @@ func (c *comparison) formerLocal(file *graph.File, miss graph.Miss) graph.Symbol
 
 func (c *comparison) reportMiss(file *graph.File, miss graph.Miss, was graph.Symbol) {
 	f := file.Facts
-	name, score := f.Name(f.NameOf(miss.Site)), Hard
+	name, score := miss.Sought(f), Hard
 	if was.Exists() {
 		if holder := c.now.File(was.Source.Path); holder != nil && holder.Skipped != "" || !miss.Proven && callsInherited(was) {
 			return
@@ -70,17 +72,16 @@ func (c *comparison) reportMiss(file *graph.File, miss graph.Miss, was graph.Sym
 		return
 	}
 	code, message := c.describeMiss(file, miss, cause, name)
-	if !miss.Proven && f.Exprs[miss.Site].Kind == facts.Keyword {
+	if via := c.now.Symbol(miss.Via); via.Exists() {
+		message += ", and " + via.QualifiedName() + " still mirrors it"
+	} else if !miss.Proven && (f.Exprs[miss.Site].Kind == facts.Keyword || f.Exprs[miss.Site].Kind == facts.String) {
 		message += "; this argument may be ignored or refused"
 	} else if !miss.Proven {
 		message += "; this fails unless code outside the workspace supplies it"
 	} else if mayBeRuledOut(file, miss.Site) {
 		score, message = Medium, message+ruledOut
 	}
-	report := func(site facts.ExprID) {
-		c.Findings = append(c.Findings, &Finding{file, site, score, code, message, cause})
-	}
-	report(miss.Site)
+	c.report(file, miss.Site, score, code, message, cause).Part = miss.Part
 
 	site := &f.Exprs[miss.Site]
 	// The first part of a dotted import may well be there still.
@@ -89,7 +90,7 @@ func (c *comparison) reportMiss(file *graph.File, miss graph.Miss, was graph.Sym
 	}
 	for id := range f.Exprs {
 		if x := &f.Exprs[id]; x.Kind == facts.Name && f.Defs[x.Def()].Kind == facts.Imported && f.Defs[x.Def()].Value == miss.Site {
-			report(facts.ExprID(id))
+			c.report(file, facts.ExprID(id), score, code, message, cause)
 		}
 	}
 }
@@ -217,7 +218,7 @@ func (c *comparison) describeMiss(file *graph.File, miss graph.Miss, cause *Chan
 
 	was := cause.Before
 	code, subject := "missing-name", was.QualifiedName()
-	if role, ok := c.before.Role(was.Key()); ok && role.Kind == graph.Column {
+	if stores := c.before.Stores(was.Key()); len(stores) > 0 && stores[0].Column != "" {
 		code, subject = "missing-column", "column "+subject
 	} else if kind := was.Decl().Kind; kind == facts.Method || kind == facts.Field {
 		code = "missing-member"

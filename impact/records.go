@@ -38,7 +38,7 @@ func (c *comparison) findOverfilled(change *Change) {
 			values := f.Parts(&f.Exprs[use.Site])
 			if len(values) == countFields(was) && len(values) > countFields(is) && f.Exprs[values[0]].Kind != facts.Keyword && f.Dialect&facts.Variadic != 0 {
 				message := fmt.Sprintf("this %s lists its fields in order, and %q was removed", is.Name(), change.Before.Name())
-				c.Findings = append(c.Findings, &Finding{use.File, use.Site, Hard, "missing-member", message, change})
+				c.report(use.File, use.Site, Hard, "missing-member", message, change)
 			}
 		}
 	}
@@ -76,5 +76,5 @@ func (c *comparison) checkFilled(use graph.Use, change *Change, required bool) {
 	case f.Dialect&facts.Lenient != 0:
 		score = Medium
 	}
-	c.Findings = append(c.Findings, &Finding{use.File, use.Site, score, "missing-field", message, change})
+	c.report(use.File, use.Site, score, "missing-field", message, change)
 }

@@ -1,7 +1,10 @@
 package impact
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/faultline/faultline/internal/graph"
 )
@@ -58,4 +61,51 @@ func scoreRoutes(g *graph.Graph, findings []*Finding, changes []*Change) (scored
 		}
 	}
 	return scored
+}
+
+var pathParameter = regexp.MustCompile(`\{[^{}?]*\}`)
+
+// address is what a client knows of a route.
+func address(route graph.Route) string {
+	return route.Method + " " + pathParameter.ReplaceAllString(route.Path, "{}")
+}
+
+// compareRoutes records each route that clients can no longer reach.
+func (c *comparison) compareRoutes() {
+	old, fresh := c.before.Routes(), c.now.Routes()
+	if slices.EqualFunc(old, fresh, func(a, b graph.Route) bool { return a.Method == b.Method && a.Path == b.Path }) || len(c.Unparsed) > 0 {
+		return
+	}
+	had, has := map[string]bool{}, map[string]bool{}
+	for _, route := range old {
+		had[address(route)] = true
+	}
+	successors := map[graph.Key]graph.Route{}
+	for _, route := range slices.Backward(fresh) {
+		if has[address(route)] = true; !had[address(route)] {
+			successors[route.Handler] = route
+		}
+	}
+	for _, route := range old {
+		was := c.before.Symbol(route.Handler)
+		if has[address(route)] || has[address(graph.Route{Method: "ANY", Path: route.Path})] || !was.Exists() {
+			continue
+		}
+		if file := c.now.File(was.Source.Path); file != nil && file.Skipped != "" {
+			continue
+		}
+		has[address(route)] = true
+		change := &Change{ID: route.String(), Kind: Rerouted, Score: Hard, Before: was, At: c.now.Symbol(route.Handler)}
+		if own := c.byKey[route.Handler]; own != nil {
+			change.At = own.At
+		}
+		if successor, ok := successors[cmp.Or(change.At.Key(), route.Handler)]; ok {
+			change.Successor, change.After = successor.String(), change.At
+			// A path that can no longer be followed may well be the same.
+			if strings.Contains(successor.Path+route.Path, graph.Hole) {
+				change.Score = Medium
+			}
+		}
+		c.Changes = append(c.Changes, change)
+	}
 }

@@ -3,13 +3,11 @@ package index
 import (
 	"slices"
 
-	"github.com/faultline/faultline/index/internal/framework/express"
-	"github.com/faultline/faultline/index/internal/framework/fastapi"
-	"github.com/faultline/faultline/index/internal/framework/pydantic"
-	"github.com/faultline/faultline/index/internal/framework/sqlalchemy"
-	"github.com/faultline/faultline/index/internal/framework/typeorm"
+	"github.com/faultline/faultline/index/internal/describe"
+	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/lang/golang"
+	"github.com/faultline/faultline/index/internal/lang/prisma"
 	"github.com/faultline/faultline/index/internal/lang/python"
 	"github.com/faultline/faultline/index/internal/lang/template"
 	"github.com/faultline/faultline/index/internal/lang/typescript"
@@ -18,15 +16,38 @@ import (
 	"github.com/faultline/faultline/internal/graph"
 )
 
-// languages are tried in order. A new one, or a new framework, is a line here.
-var languages = slices.Concat(
-	python.Languages(fastapi.Library, pydantic.Library, sqlalchemy.Library),
-	typescript.Languages(express.Library, typeorm.Library),
-	golang.Languages(),
-	[]lang.Language{template.Language},
+var (
+	pythonLanguages     = python.Languages(each(pythonFrameworks, framework.Rules.Library)...)
+	typescriptLanguages = typescript.Languages(each(typescriptFrameworks, framework.Rules.Library)...)
+	goLanguages         = golang.Languages(each(goFrameworks, framework.Rules.Library)...)
+
+	// languages are tried in order.
+	languages = slices.Concat(
+		pythonLanguages, typescriptLanguages, prisma.Languages(typescriptLanguages[0].Rules), goLanguages, []lang.Language{template.Language},
+	)
+
+	frameworks = map[*link.Language][]framework.Rules{
+		pythonLanguages[0].Rules:     pythonFrameworks,
+		typescriptLanguages[0].Rules: typescriptFrameworks,
+		goLanguages[0].Rules:         goFrameworks,
+	}
 )
 
-var routeRules = []replay.Framework{fastapi.Routes, pydantic.Routes}
+func each[Part any](all []framework.Rules, part func(framework.Rules) Part) []Part {
+	parts := make([]Part, len(all))
+	for i, rules := range all {
+		parts[i] = part(rules)
+	}
+	return parts
+}
+
+func replayRules(e *link.Evaluator) []replay.Framework {
+	return each(frameworks[e.Language()], func(r framework.Rules) replay.Framework { return r.Replay })
+}
+
+func describeRules(e *link.Evaluator) []describe.Rules {
+	return each(frameworks[e.Language()], func(r framework.Rules) describe.Rules { return r.Describe })
+}
 
 // classify returns the language of a file, or nil if it is not one that is read.
 func classify(path string) (*lang.Language, graph.SourceKind) {
@@ -47,9 +68,7 @@ func newLinker(rootName string) *link.Linker {
 	l := &link.Linker{
 		Languages: map[string]*link.Language{},
 		RootName:  rootName,
-		Routes: func(e *link.Evaluator, files []*graph.File) []graph.Route {
-			return replay.Routes(e, files, routeRules)
-		},
+		Routes:    func(s *link.SetUp) graph.Routing { return replay.Routes(s, replayRules(s.Evaluator)) },
 	}
 	for _, language := range languages {
 		l.Languages[language.Name] = language.Rules

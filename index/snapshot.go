@@ -4,8 +4,11 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/faultline/faultline/index/internal/describe"
 	"github.com/faultline/faultline/index/internal/link"
+	"github.com/faultline/faultline/index/internal/replay"
 	"github.com/faultline/faultline/index/internal/source"
+	"github.com/faultline/faultline/internal/endpoint"
 	"github.com/faultline/faultline/internal/graph"
 )
 
@@ -59,4 +62,22 @@ func (s *Snapshot) Text(ctx context.Context, path string) ([]byte, error) {
 // snapshot, and gives the declaration that it finds. It is for one goroutine.
 func (s *Snapshot) Finder() func(*graph.File, graph.Miss) (graph.Symbol, bool) {
 	return s.state.Prober().Find
+}
+
+// Describer returns a function that reads what a route takes and gives. It is for one goroutine.
+func (s *Snapshot) Describer() func(graph.Route) *endpoint.Contract {
+	programs := map[string]*replay.Program{}
+	return func(route graph.Route) *endpoint.Contract {
+		handler := s.Graph().Symbol(route.Handler)
+		if !handler.Exists() {
+			return &endpoint.Contract{Parameters: []endpoint.Parameter{}, Security: []endpoint.Security{}}
+		}
+		program := programs[handler.Source.Language]
+		if program == nil {
+			e := s.state.Evaluator(handler.Source.Language)
+			program = replay.New(e, replayRules(e))
+			programs[handler.Source.Language] = program
+		}
+		return describe.Contract(s.Graph(), route, program, describeRules(program.Evaluator))
+	}
 }

@@ -98,14 +98,11 @@ func (h *hover) routeList() string {
 // data says what the declaration is in the database, or does to it.
 func (h *hover) data() string {
 	g := h.view.graph
-	switch role, ok := g.Role(h.Key()); {
-	case ok && role.Kind == graph.Model:
-		return "Table " + h.code(role.Name) + "."
-	case ok && role.Kind == graph.Column:
-		if table, ok := g.Role(h.Parent().Key()); ok {
-			return "Column " + h.code(table.Name+"."+role.Name) + "."
-		}
-		return "Column " + h.code(role.Name) + "."
+	switch stores := g.Stores(h.Key()); {
+	case len(stores) > 0 && stores[0].Column == "":
+		return "Table " + h.code(stores[0].Table) + "."
+	case len(stores) > 0:
+		return "Column " + enumerate(stores, hoverTables, func(s graph.Store) string { return h.code(s.String()) }) + "."
 	case !h.Decl().Kind.Callable():
 		return ""
 	}

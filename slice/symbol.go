@@ -49,10 +49,10 @@ func withUsers(n int) string {
 }
 
 func (c *cutter) describe(s graph.Symbol) string {
-	switch role, ok := c.graph.Role(s.Key()); {
-	case ok && role.Kind == graph.Column:
+	switch stores := c.graph.Stores(s.Key()); {
+	case len(stores) > 0 && stores[0].Column != "":
 		return "column"
-	case ok && role.Kind == graph.Model:
+	case len(stores) > 0:
 		return "model"
 	}
 	return s.Decl().Kind.String()

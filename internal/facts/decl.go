@@ -105,6 +105,7 @@ type Param struct {
 	Name                  NameID
 	Def                   DefID
 	Type, Default         ExprID
+	Decorators            ListID
 	TypeHash, DefaultHash uint64
 }
 

@@ -62,6 +62,7 @@ const (
 	TypeParam                 // a type parameter, bounded by Type
 	Alias                     // another name for Value, and for its declaration
 	Merged                    // any definition in the list Of
+	Receiver                  // of the method that Stmt declares, where that is no parameter; under the annotation Type
 	Narrowed                  // the definition Of, known here to be a Type, or not to be a Value
 )
 
@@ -123,7 +124,7 @@ const (
 	SetOf
 	DictOf // B is a pair
 	GeneratorOf
-	Lambda // that returns B
+	Lambda // that returns B; see Callback for A
 
 	ImportOf // A is an import
 	Object   // the literal whose class is the declaration A
@@ -173,6 +174,22 @@ func (e *Expr) Def() DefID { return DefID(e.B) }
 // Parts returns the list of an expression that has one.
 func (f *File) Parts(e *Expr) []int32 { return f.List(ListID(e.A)) }
 
+// Callback returns the first expression within a Lambda, and the definition of
+// each of its parameters, which may be none.
+func (f *File) Callback(id ExprID) (first ExprID, params []int32) {
+	list := f.Parts(&f.Exprs[id])
+	return ExprID(list[0]), list[1:]
+}
+
+// ExprsUnder returns the range of the expressions of a statement and of those that it governs.
+func (f *File) ExprsUnder(id StmtID) (first, end ExprID) {
+	_, end = f.ExprsOf(f.Stmts[id].After - 1)
+	return f.Stmts[id].First, end
+}
+
+// Owner returns the declaration that an expression is a part of.
+func (f *File) Owner(id ExprID) DeclID { return f.Stmts[f.StmtOf(id)].Owner }
+
 // NameOf returns the name by which an expression goes: its own, that of its
 // callee, or the one that it imports. It is none for other expressions.
 func (f *File) NameOf(id ExprID) NameID {
@@ -216,6 +233,37 @@ func (f *File) Argument(call ExprID, position int, keyword string) ExprID {
 			position = -1
 		case i == position && arg.Kind != Keyword && arg.Kind != SpreadKeywords:
 			return ExprID(id)
+		}
+	}
+	return 0
+}
+
+// Entry returns the value under a literal key of a dictionary or an object that is written out, or none.
+func (f *File) Entry(id ExprID, key string) ExprID {
+	switch x := &f.Exprs[id]; x.Kind {
+	case Dict:
+		for _, part := range f.Parts(x) {
+			if pair := &f.Exprs[part]; pair.Kind == Pair && f.Literal(ExprID(pair.A)) == key {
+				return pair.Operand()
+			}
+		}
+	case Object:
+		if b := f.Binding(DeclID(x.A), key); b != nil {
+			return f.Defs[b.Def].Value
+		}
+	}
+	return 0
+}
+
+// Assigned returns what is first assigned to a variable or field where it is declared, or none.
+func (f *File) Assigned(id DeclID) ExprID {
+	d := &f.Decls[id]
+	if b := f.Binding(d.Parent, f.Name(d.Name)); b != nil && f.Defs[b.Def].Decl == id && f.Defs[b.Def].Kind == Assigned {
+		return f.Defs[b.Def].Value
+	}
+	for i := range f.Defs {
+		if def := &f.Defs[i]; def.Decl == id && def.Kind == Assigned {
+			return def.Value
 		}
 	}
 	return 0

@@ -32,7 +32,7 @@ func (g *Graph) Count(keys []Key) []Counts {
 			}
 		}
 		touched := g.spread(origins, reached)
-		for _, route := range g.routes {
+		for _, route := range g.Routes() {
 			set := reached[g.ids.get(route.Handler)]
 			for _, key := range route.Before {
 				set |= reached[g.ids.get(key)]

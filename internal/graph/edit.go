@@ -9,16 +9,16 @@ import (
 
 // Edit is the difference between two graphs.
 type Edit struct {
-	Put    []*File
-	Remove []string
-	Routes []Route // all of them
+	Put     []*File
+	Remove  []string
+	Routing Routing // all of it
 }
 
 // Apply returns the graph that results from an edit.
 func (g *Graph) Apply(edit Edit) *Graph {
 	next := &Graph{
 		files:      slices.Clone(g.files),
-		routes:     edit.Routes,
+		routing:    edit.Routing,
 		ids:        g.ids.fork(),
 		nodes:      g.nodes.fork(),
 		unresolved: g.unresolved.fork(),
@@ -59,6 +59,7 @@ func (g *Graph) replace(old, file *File) {
 	}
 	ids := g.declare(file)
 	g.rewire(old, file, ids)
+	g.restore(old.Stores, file.Stores)
 	for _, key := range old.Keys {
 		g.forgetIfUnused(key)
 	}
@@ -91,7 +92,7 @@ func (g *Graph) number(key Key) nodeID {
 }
 
 func (g *Graph) forgetIfUnused(key Key) {
-	if id := g.ids.get(key); id != 0 && g.node(id).file == nil && len(g.node(id).users) == 0 {
+	if id := g.ids.get(key); id != 0 && g.node(id).file == nil && len(g.node(id).users)+len(g.node(id).overridden) == 0 {
 		g.ids.set(key, 0)
 	}
 }
@@ -102,7 +103,7 @@ func (g *Graph) editNode(id nodeID) *node { return g.nodes.edit(int(id)) }
 func (g *Graph) editArcs(id nodeID) *node {
 	n := g.editNode(id)
 	if n.version != g.version {
-		n.users, n.overridden, n.version = slices.Clone(n.users), slices.Clone(n.overridden), g.version
+		n.users, n.overridden, n.stores, n.version = slices.Clone(n.users), slices.Clone(n.overridden), slices.Clone(n.stores), g.version
 	}
 	return n
 }

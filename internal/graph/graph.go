@@ -15,8 +15,8 @@ import (
 
 // Graph is one version of a workspace. The zero Graph is empty.
 type Graph struct {
-	files  []*File // sorted by path
-	routes []Route // sorted by path and method
+	files   []*File // sorted by path
+	routing Routing
 
 	ids   table[nodeID]
 	nodes vector[node]
@@ -36,8 +36,9 @@ type node struct {
 	decl       facts.DeclID
 	test, stop bool
 	users      []arc
-	overridden []nodeID
-	version    int // of the graph that owns the arrays of users and overridden
+	overridden []nodeID // also the tables and columns that it stands for
+	stores     []Store  // of a table or a column
+	version    int      // of the graph that owns those arrays
 }
 
 // arc stands for all edges of one kind between two symbols. It may be repeated.
@@ -47,7 +48,14 @@ type arc struct {
 	exact bool
 }
 
-func (g *Graph) node(id nodeID) *node { return g.nodes.get(int(id)) }
+func (g *Graph) node(id nodeID) *node {
+	if id == 0 {
+		return &noNode
+	}
+	return g.nodes.get(int(id))
+}
+
+var noNode node
 
 func (n *node) symbol() Symbol {
 	if n.file == nil {
@@ -71,15 +79,14 @@ func findFile(files []*File, path string) (int, bool) {
 	return slices.BinarySearchFunc(files, path, func(f *File, path string) int { return strings.Compare(f.Path, path) })
 }
 
-// Routes returns all routes, sorted by path and method.
-func (g *Graph) Routes() []Route { return g.routes }
-
-// Symbol returns the declaration of a key, which may be none.
+// Symbol returns the declaration of a key, which may be none. That of a table or
+// a column is the first model or field that stands for it.
 func (g *Graph) Symbol(key Key) Symbol {
-	if id := g.ids.get(key); id != 0 {
-		return g.node(id).symbol()
+	n := g.node(g.ids.get(key))
+	if len(n.stores) > 0 {
+		n = g.node(g.ids.get(n.stores[0].Decl))
 	}
-	return Symbol{}
+	return n.symbol()
 }
 
 // Role returns the role of a symbol, if it has one.
@@ -112,7 +119,7 @@ func (u Use) Span() facts.Span {
 	if u.Site == 0 {
 		return u.File.Facts.NameSpan(u.From)
 	}
-	return u.File.Facts.SpanOf(u.Site)
+	return u.Part.In(u.File.Facts, u.Site)
 }
 
 // Uses returns the edges to a symbol, by file and in order of evaluation.

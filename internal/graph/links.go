@@ -49,13 +49,29 @@ const (
 	Partial
 	// Fills means that the site gives all the fields of the target, a class, that it gives at all.
 	Fills
+	// Creates means that the site makes a new row of the target, a model or a table.
+	Creates
 )
+
+// Part is a word within a string, in bytes. The zero Part is all of its site.
+type Part struct{ Offset, Length uint16 }
+
+// In returns where a part of a site stands.
+func (p Part) In(f *facts.File, site facts.ExprID) facts.Span {
+	span := f.SpanOf(site)
+	if p.Length == 0 {
+		return span
+	}
+	start := min(span.Start+uint32(p.Offset), f.Layout.Size)
+	return facts.Span{Start: start, End: min(start+uint32(p.Length), f.Layout.Size)}
+}
 
 // Edge is one use of a symbol.
 type Edge struct {
 	To    Key
 	From  facts.DeclID
 	Site  facts.ExprID // none if the declaration itself is the use
+	Part  Part
 	Kind  EdgeKind
 	Flags EdgeFlags
 	// Arguments is the number of results of a lone call that are passed on, if there are several.
@@ -67,8 +83,20 @@ type Miss struct {
 	// Owner is the module or class that lacks the name. It is zero for an import.
 	Owner Key
 	Site  facts.ExprID
+	Part  Part
+	// Name is set where it is not that of the site. Via may be the field of a schema that asks for it.
+	Name string
+	Via  Key
 	// Proven means that nothing outside the workspace can supply the name.
 	Proven bool
+}
+
+// Sought returns the name that was looked up.
+func (m Miss) Sought(f *facts.File) string {
+	if m.Name != "" {
+		return m.Name
+	}
+	return f.Name(f.NameOf(m.Site))
 }
 
 // RoleKind says what a framework makes of a declaration.
@@ -76,11 +104,9 @@ type RoleKind uint8
 
 // The kinds of role.
 const (
-	Model RoleKind = iota
-	Column
 	// Router is a variable that routes are registered on. Its users are not
 	// affected by all that it is set up with, so reach stops there.
-	Router
+	Router RoleKind = iota
 	// Entry is a function that a framework runs by its name.
 	Entry
 	// Supplier is a field that gives another class the member Name.
@@ -91,7 +117,7 @@ const (
 type Role struct {
 	Decl facts.DeclID
 	Kind RoleKind
-	Name string // of the table or column
+	Name string
 }
 
 // Answer is the fingerprint of what a file says to one question.
@@ -103,8 +129,9 @@ type Links struct {
 	Misses     []Miss
 	Unresolved []facts.ExprID // calls, or in a template the names that it mentions
 	Roles      []Role
+	Stores     []Store
 	SetUp      []facts.ExprID // calls that may register routes
-	// Sum is a fingerprint of the edges and misses.
+	// Sum is a fingerprint of the edges, misses and stores.
 	Sum uint64
 
 	// Answers is what other files can learn from this one, and Asked what it
@@ -128,13 +155,3 @@ func (f *File) Role(id facts.DeclID) (Role, bool) {
 	}
 	return Role{}, false
 }
-
-// Route is one method on one path, as it is served.
-type Route struct {
-	Method, Path string
-	Handler      Key
-	// Before lists the middleware and dependencies that it gets from its routers.
-	Before []Key
-}
-
-func (r Route) String() string { return r.Method + " " + r.Path }

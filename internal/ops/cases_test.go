@@ -1,6 +1,7 @@
 package ops_test
 
 import (
+	"cmp"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -103,7 +104,7 @@ func (c caseFile) checkRoutes(t *testing.T, s *ops.Service) {
 	}
 	var got []string
 	for _, r := range result.Routes {
-		got = append(got, r.Method+" "+r.Path)
+		got = append(got, routeName(r.Method, r.Path))
 	}
 	expectSameSet(t, "routes", got, listedRoutes(want...))
 }
@@ -118,7 +119,7 @@ func (c caseFile) checkReach(t *testing.T, s *ops.Service) {
 		}
 		var got []string
 		for _, r := range result.Routes {
-			got = append(got, r.Method+" "+r.Path)
+			got = append(got, routeName(r.Method, r.Path))
 		}
 		expectSameSet(t, "routes that reach "+target, got, listedRoutes(want))
 	}
@@ -149,7 +150,7 @@ func (c caseFile) checkFindings(t *testing.T, s *ops.Service) {
 		var got []string
 		for _, r := range result.Routes {
 			if r.Score == impact.Hard {
-				got = append(got, r.Method+" "+r.Path)
+				got = append(got, routeName(r.Method, r.Path))
 			}
 		}
 		expectSameSet(t, "broken routes", got, listedRoutes(want...))
@@ -182,10 +183,15 @@ func listedRoutes(lists ...string) []string {
 	var routes []string
 	for route := range strings.SplitSeq(strings.Join(lists, ","), ",") {
 		if route = strings.TrimSpace(route); route != "none" {
-			routes = append(routes, route)
+			routes = append(routes, routeName(strings.Fields(route)[0], strings.Fields(route)[1]))
 		}
 	}
 	return routes
+}
+
+// routeName leaves out a last slash, to which the cases pay no heed.
+func routeName(method, path string) string {
+	return method + " " + cmp.Or(strings.TrimSuffix(path, "/"), "/")
 }
 
 func expectSameSet(t *testing.T, what string, got, want []string) {

@@ -2,8 +2,6 @@ package ops
 
 import (
 	"context"
-
-	"github.com/faultline/faultline/internal/graph"
 )
 
 // IndexResult sums up the graph.
@@ -35,10 +33,10 @@ func (s *Service) Index(ctx context.Context) (*IndexResult, error) {
 		result.Symbols += len(file.Keys) - 1
 		result.Edges += len(file.Edges)
 		result.UnresolvedCalls += len(file.Unresolved)
-		for _, role := range file.Roles {
-			if role.Kind == graph.Model {
-				result.Models++
-			}
+	}
+	for _, store := range g.AllStores() {
+		if store.Column == "" {
+			result.Models++
 		}
 	}
 	return result, nil

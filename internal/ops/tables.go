@@ -31,8 +31,9 @@ func Tables(g *graph.Graph, function graph.Symbol) (reads, writes []string) {
 }
 
 func withTable(g *graph.Graph, tables []string, key graph.Key) []string {
-	if role, ok := g.Role(key); ok && role.Kind == graph.Model && !slices.Contains(tables, role.Name) {
-		return append(tables, role.Name)
+	// The column of a mixin does not say which table is meant.
+	if stores := g.Stores(key); len(stores) == 1 && !slices.Contains(tables, stores[0].Table) {
+		return append(tables, stores[0].Table)
 	}
 	return tables
 }

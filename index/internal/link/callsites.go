@@ -46,7 +46,13 @@ func (l *FileLinker) linkCall(id facts.ExprID, x *facts.Expr) {
 	if callee.Value == nil {
 		l.linkByRules(id, nil)
 	}
-	l.linked[id] = linkedExpr{Meaning{Value: l.call(l.Source, id, callee.Value)}, true}
+	result := l.call(l.Source, id, callee.Value)
+	l.linked[id] = linkedExpr{Meaning{Value: result}, true}
+	for v := range callee.Value.Alternatives {
+		if l.Source.Kind == graph.Code && (Call{l.Evaluator, l.Source, id, v}).setsUp(result) {
+			l.MarkSetUp(id)
+		}
+	}
 }
 
 // isForAnotherBuild reports whether a function is built apart from the file, while one of its namesakes is not.

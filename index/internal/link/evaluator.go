@@ -14,6 +14,7 @@ type Evaluator struct {
 
 	folders map[string][]*graph.Source
 	units   map[unit]map[string][]place
+	routers map[string]*Library // by the name of a class
 
 	// The file being linked is always worked out afresh, so that all of its
 	// questions are noted.
@@ -39,6 +40,7 @@ func (w *world) evaluator(language *Language) *Evaluator {
 	return &Evaluator{
 		world: w, language: language,
 		memos: map[*graph.Source]*fileMemo{}, folders: map[string][]*graph.Source{}, units: map[unit]map[string][]place{},
+		routers: map[string]*Library{},
 	}
 }
 

@@ -11,17 +11,18 @@ import (
 // FileLinker turns the facts of one file after another into links.
 type FileLinker struct {
 	*Evaluator
-	Source    *graph.Source
-	links     graph.Links
-	satisfied map[[2]graph.Symbol]bool // whether a class satisfies an interface
-	owner     facts.DeclID             // of what is being linked
+	Source      *graph.Source
+	links       graph.Links
+	satisfied   map[[2]graph.Symbol]bool // whether a class satisfies an interface
+	definitions []facts.DefID            // the first of each declaration, once one is needed
+	owner       facts.DeclID             // of what is being linked
 }
 
 func (l *FileLinker) link(source *graph.Source) *graph.Links {
 	f := source.Facts
 	l.Source, l.own, l.guard = source, source, l.clock
 	l.ownMemo.reset(f)
-	l.satisfied = map[[2]graph.Symbol]bool{}
+	l.satisfied, l.definitions = map[[2]graph.Symbol]bool{}, nil
 	l.linked = zeroed(l.linked, len(f.Exprs))
 	l.links = graph.Links{Edges: l.links.Edges[:0], Misses: l.links.Misses[:0], Unresolved: l.links.Unresolved[:0]}
 
@@ -35,13 +36,19 @@ func (l *FileLinker) link(source *graph.Source) *graph.Links {
 		l.owner = facts.DeclID(id)
 		l.linkDecl(source.Symbol(l.owner))
 	}
+	l.owner = anyOwner
+	for _, library := range l.language.Libraries {
+		if library.LinkFile != nil {
+			library.LinkFile(l)
+		}
+	}
 
 	links := l.links
 	links.Edges, links.Misses, links.Unresolved = exactly(links.Edges), exactly(links.Misses), exactly(links.Unresolved)
 	slices.Sort(links.SetUp)
 	links.SetUp = slices.Compact(links.SetUp)
 	links.Sum = sumOf(&links)
-	links.Answers = l.answers(source)
+	links.Answers = sorted(append(l.answers(source), l.readings()...))
 	links.Asked = l.takeQuestions()
 	links.Entangled = slices.ContainsFunc(links.Asked, func(q uint64) bool { return topicOf(q) == askWhole })
 	return &links
@@ -59,52 +66,41 @@ func sumOf(links *graph.Links) (sum uint64) {
 		if m.Proven {
 			sum++
 		}
+		if m.Name != "" {
+			sum += fingerprint.String(m.Name)
+		}
+	}
+	for _, s := range links.Stores {
+		sum = fingerprint.Mix(sum+uint64(s.Decl), uint64(s.Key()))
 	}
 	return sum
 }
 
 // Edge adds an edge from the declaration being linked.
 func (l *FileLinker) Edge(to graph.Symbol, site facts.ExprID, kind graph.EdgeKind, flags graph.EdgeFlags) {
-	if !to.Exists() {
-		return
+	if to.Exists() {
+		l.add(graph.Edge{To: to.Key(), Site: site, Kind: kind, Flags: flags})
 	}
-	edge := graph.Edge{To: to.Key(), From: l.owner, Site: site, Kind: kind, Flags: flags}
+}
+
+func (l *FileLinker) add(edge graph.Edge) {
+	if edge.From = l.owner; l.owner == anyOwner {
+		edge.From = l.Source.Facts.Owner(edge.Site)
+	}
 	// The alternatives of a union often agree.
+	const telling = graph.Exact | graph.Creates
 	for _, e := range slices.Backward(l.links.Edges) {
-		if e.Site != site || e.From != edge.From {
+		if e.Site != edge.Site || e.From != edge.From {
 			break
-		} else if e.To == edge.To && e.Kind == kind && e.Flags&graph.Exact <= flags&graph.Exact {
+		} else if e.To == edge.To && e.Kind == edge.Kind && e.Part == edge.Part && (e.Flags^edge.Flags)&telling&^(edge.Flags&graph.Exact) == 0 {
 			return
 		}
 	}
 	l.links.Edges = append(l.links.Edges, edge)
 }
 
-// UseMember links a site that names a member of a class, such as a keyword, and
-// returns the member. Where there is none, fails says whether that is an error.
-func (l *FileLinker) UseMember(class *Value, site facts.ExprID, kind graph.EdgeKind, fails bool) graph.Symbol {
-	name := l.Source.Facts.Name(l.Source.Facts.NameOf(site))
-	m, found := l.classMember(class, name)
-	if found {
-		l.Edge(m.Decl, site, kind, 0)
-	} else {
-		_, absent := l.suppliedFromOutside(class, name)
-		l.miss(class.Symbol.Key(), site, absent && fails)
-	}
-	return m.Decl
-}
-
-// UseKeywords links each keyword of a call to the member of a class that it
-// names, and reports whether there was any.
-func (l *FileLinker) UseKeywords(c Call, class *Value, kind graph.EdgeKind, fails bool) (used bool) {
-	for _, arg := range c.Args() {
-		if l.Source.Facts.Exprs[arg].Kind == facts.Keyword {
-			l.UseMember(class, facts.ExprID(arg), kind, fails)
-			used = true
-		}
-	}
-	return used
-}
+// anyOwner is the owner while the rules look at a whole file.
+const anyOwner facts.DeclID = -1
 
 // PartOf says that all who use whole, a declaration of this file, depend on part.
 func (l *FileLinker) PartOf(whole, part graph.Symbol) {
@@ -119,17 +115,13 @@ func (l *FileLinker) Role(s graph.Symbol, kind graph.RoleKind, name string) {
 	l.links.Roles = append(l.links.Roles, graph.Role{Decl: s.Index, Kind: kind, Name: name})
 }
 
-// MarkSetUp says that a call may take part in registering routes.
-func (l *FileLinker) MarkSetUp(site facts.ExprID) {
-	l.links.SetUp = append(l.links.SetUp, site)
-}
-
 func (l *FileLinker) miss(owner graph.Key, site facts.ExprID, proven bool) {
 	l.links.Misses = append(l.links.Misses, graph.Miss{Owner: owner, Site: site, Proven: proven})
 }
 
 func (l *FileLinker) linkDecl(s graph.Symbol) {
 	l.linkDecorators(s)
+	l.linkRouter(s)
 	switch d := s.Decl(); {
 	case d.Flags&facts.Accessor != 0:
 		// Those who assign to a property name its getter, and run this.
@@ -156,9 +148,16 @@ func (l *FileLinker) linkDecl(s graph.Symbol) {
 // expression that is assigned to it if there is just one.
 func (l *FileLinker) Variable(s graph.Symbol) (*Value, facts.ExprID) {
 	f := l.Source.Facts
-	b := f.Binding(s.Decl().Parent, s.Name())
-	if b == nil {
-		return nil, 0
+	if b := f.Binding(s.Decl().Parent, s.Name()); b != nil && (b.Decl == s.Index || b.Decl == 0) {
+		return l.bound(l.Source, b).Value, f.Defs[b.Def].Value
 	}
-	return l.bound(l.Source, b).Value, f.Defs[b.Def].Value
+	// It is not exported, or only under another name.
+	if l.definitions == nil {
+		l.definitions = make([]facts.DefID, len(f.Decls))
+		for id := range slices.Backward(f.Defs) {
+			l.definitions[f.Defs[id].Decl] = facts.DefID(id)
+		}
+	}
+	def := l.definitions[s.Index]
+	return l.def(l.Source, def).Value, f.Defs[def].Value
 }

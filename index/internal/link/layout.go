@@ -108,6 +108,12 @@ func (l Layout) Tagged(name string) (paths []string) {
 // Classes returns the classes that have a tag.
 func (l Layout) Classes(tag string) []*Value { return l.e.Tagged(tag) }
 
+// Layout returns the workspace's files and folders.
+func (e *Evaluator) Layout() Layout { return Layout{e} }
+
+// Language returns the rules of the language that is being evaluated.
+func (e *Evaluator) Language() *Language { return e.language }
+
 // speaks reports whether a file is code in the evaluator's language.
 func (e *Evaluator) speaks(source *graph.Source) bool {
 	return source.IsCode() && e.world.Languages[source.Language] == e.language

@@ -19,7 +19,7 @@ type Linker struct {
 	// RootName is the name of the workspace's folder, which may be a package.
 	RootName string
 	// Routes replays the set-up calls of the files of one language.
-	Routes func(e *Evaluator, files []*graph.File) []graph.Route
+	Routes func(*SetUp) graph.Routing
 }
 
 // State is a linked workspace. It never changes.
@@ -28,10 +28,10 @@ type State struct {
 	// Relinked counts the files that the last update linked.
 	Relinked int
 
-	linker      *Linker
-	layout      *layout
-	structure   *structure
-	routesAsked []uint64
+	linker    *Linker
+	layout    *layout
+	structure *structure
+	replayed  replayed
 }
 
 // Empty returns the state of a workspace without files.

@@ -25,6 +25,11 @@ func moduleMeaning(module *Value) Meaning {
 	return Meaning{module, module.Symbol}
 }
 
+// Import returns the module that a file would mean by a spelling, or nil.
+func (e *Evaluator) Import(from *graph.Source, spelling string) *Value {
+	return e.findModule(from.Path, spelling)
+}
+
 // importedModule returns the module that an import names, or nil if there is none.
 func (e *Evaluator) importedModule(source *graph.Source, id facts.ImportID) *Value {
 	return e.memoised(&e.memo(source).imports[id], source, func() Meaning {

@@ -26,6 +26,11 @@ func (e *Evaluator) name(source *graph.Source, id facts.ExprID) Meaning {
 	return m
 }
 
+// Defined returns the value that a definition gives its name.
+func (e *Evaluator) Defined(source *graph.Source, id facts.DefID) *Value {
+	return e.def(source, id).Value
+}
+
 // def returns the meaning that a definition gives its name.
 func (e *Evaluator) def(source *graph.Source, id facts.DefID) Meaning {
 	if id == 0 {

@@ -13,6 +13,11 @@ type Prober struct {
 	folders    map[graph.Key]string
 }
 
+// Evaluator returns one for a language, outside any update.
+func (s *State) Evaluator(language string) *Evaluator {
+	return newWorld(s.linker, s, nil).evaluator(s.linker.Languages[language])
+}
+
 // Prober returns a Prober for s.
 func (s *State) Prober() *Prober {
 	return &Prober{world: newWorld(s.linker, s, nil), evaluators: map[string]*Evaluator{}}
@@ -29,11 +34,14 @@ func (p *Prober) Find(file *graph.File, miss graph.Miss) (graph.Symbol, bool) {
 	defer e.takeQuestions()
 	f := file.Facts
 	site := &f.Exprs[miss.Site]
+	if miss.Name != "" {
+		site = new(facts.Expr) // only a class can have lacked it
+	}
 	if site.Kind == facts.ImportOf {
 		imported := f.Imports[site.A]
 		return e.findImport(file.Path, f.Name(imported.Module), f.Name(imported.Member))
 	}
-	owner, name := p.world.old.Symbol(miss.Owner), f.Name(f.NameOf(miss.Site))
+	owner, name := p.world.old.Symbol(miss.Owner), miss.Sought(f)
 	switch {
 	case f.Package != 0 && site.Kind == facts.Name:
 		m, found := e.packageMember(packageOf(file.Source), name)

@@ -103,7 +103,7 @@ func (e *Evaluator) answers(source *graph.Source) []graph.Answer {
 			answer(question(askShape, s.Key()), e.genericsSum(s))
 		}
 	}
-	return sorted(answers)
+	return answers
 }
 
 func sorted(answers []graph.Answer) []graph.Answer {

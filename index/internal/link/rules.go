@@ -67,6 +67,8 @@ const (
 // Protocol names the methods that the language calls by itself.
 type Protocol struct {
 	Allocate, Construct, Call, Index, Add, Describe, Fallback string
+	// Range is the form that gives a loop its keys and items.
+	Range string
 	// Super is the function that looks past a method's own class.
 	Super string
 	// Implements is the keyword of a base that gives a class no members.
@@ -80,8 +82,8 @@ type Protocol struct {
 
 // Library is a set of rules about code that is not in the workspace. Any rule
 // may be nil, and returns nil or false where it has nothing to say. A rule
-// reads the facts only of the file that it is given: the rest it asks the
-// Evaluator, which notes the question.
+// reads the facts only of the file that it is given, and of declarations that it
+// has told Read of. The rest it asks the Evaluator, which notes the question.
 type Library struct {
 	// Call returns the result of calling something external or unknown.
 	Call func(Call) *Value
@@ -106,7 +108,11 @@ type Library struct {
 	// Supplies says whether an external base gives its subclasses a name.
 	Supplies func(base *Value, name string) (supplies, known bool)
 
-	// LinkCall, LinkMember and LinkDecl add edges and roles to a file's own.
+	// IsRouter says which external classes are routers, and Registers which of their methods set them up.
+	IsRouter, Registers func(name string) bool
+
+	// These add edges and roles to a file's own. LinkFile runs last, and once.
+	LinkFile   func(*FileLinker)
 	LinkCall   func(*FileLinker, Call)
 	LinkMember func(l *FileLinker, site facts.ExprID, receiver *Value, member graph.Symbol)
 	LinkDecl   func(*FileLinker, graph.Symbol)

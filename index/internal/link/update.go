@@ -85,10 +85,10 @@ func (s *State) Update(ctx context.Context, changes []Change) (*State, error) {
 	}
 
 	edit.Put = slices.SortedFunc(maps.Values(u.files), byPath)
-	next := &State{Relinked: len(u.relinked), linker: s.linker, layout: u.layout, structure: u.structure, routesAsked: s.routesAsked}
-	edit.Routes = s.Graph.Routes()
-	if u.touchesRoutes(s.routesAsked, edit.Put) {
-		edit.Routes, next.routesAsked = u.routes()
+	next := &State{Relinked: len(u.relinked), linker: s.linker, layout: u.layout, structure: u.structure, replayed: s.replayed}
+	edit.Routing = s.Graph.Routing()
+	if u.touches(s.replayed, edit.Put) {
+		edit.Routing, next.replayed = u.routes()
 	}
 	next.Graph = s.Graph.Apply(edit)
 	return next, nil
@@ -227,35 +227,4 @@ func (u *update) linkOne(w worker, source *graph.Source) *graph.File {
 		file.Source = &failed
 	}
 	return file
-}
-
-func (u *update) touchesRoutes(asked []uint64, put []*graph.File) bool {
-	return slices.ContainsFunc(put, func(file *graph.File) bool { return len(file.SetUp) > 0 && file.Kind == graph.Code }) ||
-		anyChanged(asked, u.changed, slices.Collect(maps.Keys(u.changed)))
-}
-
-// routes replays the workspace's set-up code, and returns what that asked.
-func (u *update) routes() (routes []graph.Route, asked []uint64) {
-	byLanguage := map[string][]*graph.File{}
-	for file := range u.current {
-		if len(file.SetUp) > 0 && file.Kind == graph.Code {
-			byLanguage[file.Language] = append(byLanguage[file.Language], file)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(byLanguage)) {
-		e, files := u.evaluator(u.Languages[name]), byLanguage[name]
-		slices.SortFunc(files, byPath)
-		for _, file := range files {
-			e.Consult(file.Source)
-		}
-		if failure := panics.Try(func() { routes = append(routes, u.Routes(e, files)...) }); failure != nil {
-			slog.Error("cannot replay routes", "panic", failure.String())
-		}
-		asked = append(asked, e.takeQuestions()...)
-	}
-	slices.Sort(asked)
-	slices.SortStableFunc(routes, func(a, b graph.Route) int {
-		return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Method, b.Method))
-	})
-	return routes, asked
 }

@@ -60,11 +60,23 @@ func (c *coder) file(f *File) {
 		number(c, &e.Kind, 0)
 		number(c, &e.Flags, 0)
 		number(c, &e.Arguments, 0)
+		numbers(c, &e.Part.Offset, &e.Part.Length)
 	})
 	list(c, &l.Misses, func(_ int, m, previous *graph.Miss) {
 		word(c, &m.Owner)
 		number(c, &m.Site, previous.Site)
+		numbers(c, &m.Part.Offset, &m.Part.Length)
+		if c.text(&m.Name); m.Name != "" {
+			word(c, &m.Via)
+		}
 		c.flag(&m.Proven)
+	})
+	list(c, &l.Stores, func(_ int, s, _ *graph.Store) {
+		c.text(&s.Table)
+		c.text(&s.Column)
+		word(c, &s.Decl)
+		word(c, &s.Refers)
+		c.flag(&s.Primary)
 	})
 	list(c, &l.Roles, func(_ int, r, _ *graph.Role) {
 		number(c, &r.Decl, 0)
@@ -96,6 +108,7 @@ func (c *coder) facts(f *facts.File) {
 		number(c, &p.Name, 0)
 		number(c, &p.Def, previous.Def)
 		numbers(c, &p.Type, &p.Default)
+		number(c, &p.Decorators, 0)
 		if p.Type != 0 {
 			word(c, &p.TypeHash)
 		}

@@ -1,9 +1,9 @@
 package replay
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/internal/graph"
 )
 
@@ -21,29 +21,48 @@ type Router struct {
 	Kind   RouterKind
 	Object *Object
 	Prefix string
-	// Guards run before its own routes and those that it includes. Middleware
-	// also covers what is mounted on it, and HTTPMiddleware does but for sockets.
+	// Guards run before its own routes and those that it includes, whenever they
+	// were registered. Middleware also covers what is mounted on it, and
+	// HTTPMiddleware does but for sockets.
 	Guards, Middleware, HTTPMiddleware []graph.Key
+	// State is for the framework's rules.
+	State any
 
 	framework *Framework
 	tree      *tree
 	entries   []entry
 	attached  bool
-	adrift    bool // it came as an argument from a caller that was not found
+	adrift    bool // only its type is known, not where it came from
 }
 
-// entry is a route, or another router.
+// entry is a route, another router, or middleware for the entries after it.
 type entry struct {
 	path   string
 	before []graph.Key
 	moment moment
+	place  graph.Place
 
 	method  string
 	handler graph.Key
 
-	child   *Router
-	mounted bool
+	child *Router
+	tie   Tie
+
+	scope *Scope
 }
+
+// Tie says how one router is put under another.
+type Tie uint8
+
+// The ways to tie routers. Without any, the child has all its routes and the parent's guards.
+const (
+	// Copied takes only the routes that the child has so far.
+	Copied Tie = 1 << iota
+	// Unguarded hands requests over before the parent's guards.
+	Unguarded
+	// Reprefixed puts the prefix in place of the child's own.
+	Reprefixed
+)
 
 // moment is when something was registered.
 type moment struct {
@@ -58,9 +77,48 @@ type tree struct {
 	lost bool
 }
 
+func (t *tree) plant(object *Object, framework *Framework, kind RouterKind) *Router {
+	object.router = &Router{Kind: kind, Object: object, framework: framework, tree: t}
+	t.routers = append(t.routers, object.router)
+	return object.router
+}
+
+// NewRouter returns one of the framework with a name, for which no code has an object.
+func (p *Program) NewRouter(framework string, kind RouterKind) *Router {
+	for i := range p.frameworks {
+		if p.frameworks[i].Name == framework {
+			return p.tree.plant(p.newObject(new(link.Value)), &p.frameworks[i], kind)
+		}
+	}
+	panic("no framework is called " + framework)
+}
+
+// Shared returns the one application that a framework has by itself.
+func (p *Program) Shared(framework string) *Router {
+	if p.shared[framework] == nil {
+		p.shared[framework] = p.NewRouter(framework, Application)
+	}
+	return p.shared[framework]
+}
+
+// Branch returns a new router under r.
+func (r *Router) Branch(c *Call, prefix string, before []graph.Key) *Router {
+	child := c.NewRouter(r.framework.Name, Group)
+	r.Attach(c, child.Object, prefix, before, 0)
+	return child
+}
+
+func (c *Call) place() graph.Place {
+	if c == nil || c.frame == nil {
+		return graph.Place{}
+	}
+	return graph.Place{Path: c.frame.source.Path, Site: c.site}
+}
+
+// add takes a nil call for what no call registers.
 func (r *Router) add(c *Call, e entry) {
 	r.tree.clock++
-	if e.moment.clock = r.tree.clock; c.frame.parent == nil {
+	if e.place, e.moment.clock = c.place(), r.tree.clock; e.place.Path != "" && c.frame.parent == nil {
 		e.moment.module = c.frame
 	}
 	r.entries = append(r.entries, e)
@@ -68,102 +126,40 @@ func (r *Router) add(c *Call, e entry) {
 
 // Handle registers a route.
 func (r *Router) Handle(c *Call, method, path string, handler graph.Key, before []graph.Key) {
-	r.add(c, entry{path: path, before: before, method: method, handler: handler})
+	r.add(c, entry{path: path, before: before, method: strings.ToUpper(method), handler: handler})
 }
 
-// Include copies the routes that another router has so far.
-func (r *Router) Include(c *Call, other Value, prefix string, before []graph.Key) {
-	r.tree.lost = r.tree.lost || other == nil
+// Serve registers a route whose handler is the last of a chain. Methods names
+// those by which an object serves.
+func (r *Router) Serve(c *Call, method, path string, chain []Value, methods ...string) {
+	if chain = Flatten(chain); len(chain) == 0 {
+		chain = []Value{nil}
+	}
+	last := len(chain) - 1
+	handler, wrappers := c.Handler(chain[last], methods...)
+	r.Handle(c, method, path, handler, append(c.CodeOf(chain[:last], methods...), wrappers...))
+}
+
+// Use adds middleware that covers only what is registered after it.
+func (r *Router) Use(c *Call, scope Scope, code []graph.Key) {
+	if len(code) > 0 {
+		r.add(c, entry{scope: &scope, before: code})
+	}
+}
+
+// Attach puts the routers that a value may be under r.
+func (r *Router) Attach(c *Call, other Value, prefix string, before []graph.Key, tie Tie) {
 	for _, child := range Routers(other) {
-		child.attached = true
-		r.add(c, entry{path: prefix, before: before, child: child})
+		child.attached, r.tree.lost = true, r.tree.lost || child.adrift
+		r.add(c, entry{path: prefix, before: before, child: child, tie: tie})
 	}
 }
 
-// Mount hands all requests under a path to another router.
-func (r *Router) Mount(c *Call, other Value, path string) {
-	for _, child := range Routers(other) {
-		child.attached = true
-		r.add(c, entry{path: strings.TrimSuffix(path, "/"), child: child, mounted: true})
-	}
+// Include is Attach for a value that must be a router. If it is unknown, it may be any.
+func (r *Router) Include(c *Call, other Value, prefix string, before []graph.Key, tie Tie) {
+	r.tree.lost = r.tree.lost || IsUnknown(other)
+	r.Attach(c, other, prefix, before, tie)
 }
 
-// maxRoutes bounds a tree in which routers include one another many times over.
-const maxRoutes = 100_000
-
-func (t *tree) routes() []graph.Route {
-	served := slices.ContainsFunc(t.routers, func(r *Router) bool { return r.Kind == Application })
-	w := walk{index: map[routeKey]int{}}
-	for _, r := range t.routers {
-		switch {
-		case r.attached:
-		case r.Kind == Application:
-			w.visit(r, place{})
-		case t.lost || !served || r.adrift:
-			w.visit(r, place{prefix: Hole})
-		}
-	}
-	return w.routes
-}
-
-// place is where in the tree a router is visited.
-type place struct {
-	prefix                      string
-	guards, middleware, forHTTP []graph.Key
-	included                    moment
-}
-
-type routeKey struct {
-	method, path string
-	handler      graph.Key
-}
-
-type walk struct {
-	routes []graph.Route
-	index  map[routeKey]int
-	path   []*Router
-	visits int
-}
-
-func (w *walk) visit(r *Router, at place) {
-	if w.visits++; w.visits > maxRoutes || slices.Contains(w.path, r) {
-		return
-	}
-	w.path = append(w.path, r)
-	middleware, forHTTP := slices.Concat(at.middleware, r.Middleware), slices.Concat(at.forHTTP, r.HTTPMiddleware)
-	for _, e := range r.entries {
-		// Across modules the order of imports decides, and that is not replayed.
-		if e.moment.module != nil && e.moment.module == at.included.module && e.moment.clock > at.included.clock {
-			continue
-		}
-		path, guards := concatenate(concatenate(at.prefix, r.Prefix), e.path), slices.Concat(at.guards, r.Guards, e.before)
-		switch {
-		case e.mounted:
-			w.visit(e.child, place{prefix: path, middleware: middleware, forHTTP: forHTTP})
-		case e.child != nil:
-			w.visit(e.child, place{path, guards, middleware, forHTTP, e.moment})
-		case e.method == "WS":
-			w.list(routeKey{e.method, path, e.handler}, slices.Concat(middleware, guards))
-		default:
-			w.list(routeKey{e.method, path, e.handler}, slices.Concat(middleware, forHTTP, guards))
-		}
-	}
-	w.path = w.path[:len(w.path)-1]
-}
-
-// list adds a route once, though a factory that is called twice registers it twice.
-func (w *walk) list(key routeKey, before []graph.Key) {
-	if key.path == "" {
-		key.path = "/"
-	}
-	i, listed := w.index[key]
-	if !listed {
-		i, w.index[key] = len(w.routes), len(w.routes)
-		w.routes = append(w.routes, graph.Route{Method: key.method, Path: key.path, Handler: key.handler})
-	}
-	for _, code := range before {
-		if !slices.Contains(w.routes[i].Before, code) {
-			w.routes[i].Before = append(w.routes[i].Before, code)
-		}
-	}
-}
+// Absorb marks a router whose routes the rules have registered elsewhere.
+func (r *Router) Absorb() { r.attached = true }

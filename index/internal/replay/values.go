@@ -1,34 +1,26 @@
 package replay
 
 import (
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/faultline/faultline/index/internal/link"
+	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
 
-// Value is nil if it is unknown, and otherwise a string, a *link.Value for a
+// Value is nil if it is unknown, and otherwise a string, a bool, a *link.Value for a
 // module, class or external name, or one of the types below.
 type Value any
 
 // Hole stands for the part of a string that is unknown.
-const Hole = "{?}"
+const Hole = graph.Hole
+
+// None is null, and an argument or option that is absent.
+var None Value = none{}
 
 // Native is a function that a framework's rules supply.
 type Native func(*Call) Value
-
-// Object is an instance of a class.
-type Object struct {
-	Class *link.Value // the Instance or Foreign that it is to the linker
-	// Made is the call that made it, if that was seen.
-	Made   *Call
-	router *Router
-	setsUp bool // a method of its class registers routes
-	fields map[string]lazy
-}
 
 type (
 	none   struct{}
@@ -39,11 +31,19 @@ type (
 		values []lazy
 	}
 	// choice is any of several values, one from each arm of a condition.
-	choice  struct{ values []Value }
+	choice struct{ values []Value }
+	// closure is a function or a lambda, with the frame that it was written in.
 	closure struct {
 		function graph.Symbol
+		lambda   facts.ExprID
 		frame    *frame
 		self     Value
+	}
+	// product is a function, or something unknown, with the call that made it.
+	// A handler is often that of a wrapper.
+	product struct {
+		call           *Call
+		callee, result Value
 	}
 	// above is an object as the bases of one of its classes see it.
 	above struct {
@@ -51,6 +51,123 @@ type (
 		class  graph.Symbol
 	}
 )
+
+// code tells one function or lambda from another.
+type code struct {
+	source *graph.Source
+	region region
+}
+
+func (c *closure) code() code { return code{c.frame.source, c.region()} }
+
+func (c *closure) region() region {
+	if c.lambda != 0 {
+		return lambdaRegion(c.frame.source.Facts, c.lambda)
+	}
+	return statementRegion(c.frame.source.Facts, c.function.Decl().Stmt)
+}
+
+func (c *closure) results() int {
+	if c.lambda != 0 {
+		return 1
+	}
+	return int(c.function.Decl().Results) - 1
+}
+
+// IsUnknown reports whether nothing is known of v, but perhaps the call that made it.
+func IsUnknown(v Value) bool {
+	if made, ok := v.(*product); ok {
+		return IsUnknown(made.result)
+	}
+	return v == nil
+}
+
+// IsFunction reports whether v is surely a function of the workspace.
+func IsFunction(v Value) bool {
+	if made, ok := v.(*product); ok {
+		return IsFunction(made.result)
+	}
+	_, ok := v.(*closure)
+	return ok
+}
+
+// Arity returns the number of parameters of a function, and otherwise zero.
+func Arity(v Value) int {
+	switch v := v.(type) {
+	case *product:
+		return Arity(v.result)
+	case *closure:
+		if v.lambda == 0 {
+			return len(v.function.Params())
+		}
+		_, params := v.frame.source.Facts.Callback(v.lambda)
+		return len(params)
+	}
+	return 0
+}
+
+// IsList reports whether v is a list whose items are known.
+func IsList(v Value) bool {
+	_, ok := v.(*list)
+	return ok
+}
+
+// get returns the last value of a key, or nil.
+func (d *dict) get(key string) lazy {
+	for i, k := range slices.Backward(d.keys) {
+		if text, ok := k.(string); ok && text == key {
+			return d.values[i]
+		}
+	}
+	return nil
+}
+
+// dictOf returns the entries of a dictionary or of an object that is written out, or nil.
+func dictOf(v Value) *dict {
+	object, ok := v.(*Object)
+	if !ok || object.program == nil {
+		d, _ := v.(*dict)
+		return d
+	}
+	d, class := new(dict), object.Class.Symbol
+	bindings := slices.Clone(class.Source.Facts.BindingsOf(class.Index))
+	slices.SortFunc(bindings, func(a, b facts.Binding) int { return int(a.Def - b.Def) })
+	for _, b := range bindings {
+		name := class.Source.Facts.Name(b.Name)
+		d.keys, d.values = append(d.keys, name), append(d.values, func() Value { return object.program.Member(object, name) })
+	}
+	return d
+}
+
+// Pairs returns each key or position of v with its item, as a list. An unknown v has one unknown pair.
+func Pairs(v Value) (pairs []Value) {
+	if d := dictOf(v); d != nil {
+		for i, key := range d.keys {
+			pairs = append(pairs, &list{[]lazy{known(key), d.values[i]}})
+		}
+		return pairs
+	}
+	for i, item := range Items(v) {
+		pairs = append(pairs, ListOf(number(strconv.Itoa(i)), item))
+	}
+	return pairs
+}
+
+// Flatten returns the items of the lists among values, however deep, and the others as they are.
+func Flatten(values []Value) (flat []Value) {
+	var add func(values []Value, depth int)
+	add = func(values []Value, depth int) {
+		for _, v := range values {
+			if IsList(v) && depth < maxCallDepth {
+				add(Items(v), depth+1)
+			} else {
+				flat = append(flat, v)
+			}
+		}
+	}
+	add(values, 0)
+	return flat
+}
 
 // lazy is a value that is worked out when it is first needed.
 type lazy func() Value
@@ -70,19 +187,20 @@ func once(work func() Value) lazy {
 	}
 }
 
-func alternatives(v Value) []Value {
+// Alternatives returns what v may be, one from each arm of a condition.
+func Alternatives(v Value) []Value {
 	if c, ok := v.(*choice); ok {
 		return c.values
 	}
 	return []Value{v}
 }
 
-// either returns any one of values. Strings that disagree are unknown.
-func either(values ...Value) Value {
+// Either returns any one of values. Strings that disagree are unknown.
+func Either(values ...Value) Value {
 	var all []Value
 	unknown := false
 	for _, v := range values {
-		for _, alternative := range alternatives(v) {
+		for _, alternative := range Alternatives(v) {
 			switch alternative.(type) {
 			case nil:
 				unknown = true
@@ -98,7 +216,7 @@ func either(values ...Value) Value {
 	}
 	switch {
 	case len(all) == 0 && !unknown && len(values) > 0:
-		return none{}
+		return None
 	case len(all) == 0, slices.ContainsFunc(all, isString) && (unknown || len(all) > 1):
 		return nil
 	case len(all) == 1:
@@ -132,7 +250,7 @@ func concatenate(a, b string) string {
 
 // Items returns what a loop over v sees. An unknown v has one unknown item.
 func Items(v Value) (items []Value) {
-	for _, alternative := range alternatives(v) {
+	for _, alternative := range Alternatives(v) {
 		switch v := alternative.(type) {
 		case *list:
 			for _, item := range v.items {
@@ -141,12 +259,17 @@ func Items(v Value) (items []Value) {
 		case *dict:
 			items = append(items, v.keys...)
 		case none:
+		case *product:
+			items = append(items, v)
 		default:
 			items = append(items, nil)
 		}
 	}
 	return items
 }
+
+// ListOf returns a list of items.
+func ListOf(items ...Value) Value { return listOf(items...) }
 
 func listOf(items ...Value) *list {
 	l := new(list)
@@ -158,7 +281,7 @@ func listOf(items ...Value) *list {
 
 // Routers returns the routers that v may be.
 func Routers(v Value) (routers []*Router) {
-	for _, alternative := range alternatives(v) {
+	for _, alternative := range Alternatives(v) {
 		if a, ok := alternative.(above); ok {
 			alternative = a.object
 		}
@@ -171,94 +294,8 @@ func Routers(v Value) (routers []*Router) {
 
 func holdsRouter(v Value) bool {
 	if l, ok := v.(*list); ok {
-		return slices.ContainsFunc(l.items, func(item lazy) bool { return len(Routers(item())) > 0 })
+		return slices.ContainsFunc(l.items[:min(len(l.items), maxWrapped)], func(item lazy) bool { return len(Routers(item())) > 0 })
 	}
 	object, isObject := v.(*Object)
 	return len(Routers(v)) > 0 || isObject && object.setsUp
-}
-
-// builtinMember returns the methods of strings and collections that set-up code uses.
-func builtinMember(receiver Value, name string) Value {
-	switch v := receiver.(type) {
-	case string:
-		return stringMember(v, name)
-	case *list:
-		switch name {
-		case "append":
-			return Native(func(c *Call) Value {
-				v.items = append(v.items, known(c.Arg(0, "")))
-				return none{}
-			})
-		case "extend":
-			return Native(func(c *Call) Value {
-				v.items = append(v.items, listOf(Items(c.Arg(0, ""))...).items...)
-				return none{}
-			})
-		}
-	case *dict:
-		switch name {
-		case "keys":
-			return returning(v)
-		case "values":
-			return returning(&list{v.values})
-		case "items":
-			pairs := new(list)
-			for i, key := range v.keys {
-				pairs.items = append(pairs.items, known(&list{[]lazy{known(key), v.values[i]}}))
-			}
-			return returning(pairs)
-		}
-	}
-	return nil
-}
-
-func returning(v Value) Native { return func(*Call) Value { return v } }
-
-func stringMember(s, name string) Value {
-	switch name {
-	case "value": // of a member of an enumeration
-		return s
-	case "format":
-		return Native(func(c *Call) Value { return format(s, c) })
-	case "lower":
-		return returning(strings.ToLower(s))
-	case "upper":
-		return returning(strings.ToUpper(s))
-	}
-	trim := trimmers[name]
-	if trim == nil {
-		return nil
-	}
-	return Native(func(c *Call) Value {
-		if what, ok := c.Arg(0, "").(string); ok {
-			return trim(s, what)
-		}
-		return nil
-	})
-}
-
-var field = regexp.MustCompile(`\{\{|\}\}|\{[^{}]*\}`)
-
-func format(template string, c *Call) string {
-	next := 0
-	return field.ReplaceAllStringFunc(template, func(match string) string {
-		name := match[1 : len(match)-1]
-		position, err := strconv.Atoi(name)
-		switch {
-		case match == "{{", match == "}}":
-			return match[:1]
-		case match == Hole:
-			return match
-		case name == "":
-			position, next = next, next+1
-		case err != nil:
-			position = -1
-		}
-		return Text(c.Arg(position, name))
-	})
-}
-
-var trimmers = map[string]func(s, what string) string{
-	"strip": strings.Trim, "lstrip": strings.TrimLeft, "rstrip": strings.TrimRight,
-	"removeprefix": strings.TrimPrefix, "removesuffix": strings.TrimSuffix,
 }

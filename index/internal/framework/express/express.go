@@ -1,18 +1,26 @@
-// Package express knows the types of Express's routers and requests.
+// Package express knows Express.
 package express
 
 import (
+	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/lang/typescript"
 	"github.com/faultline/faultline/index/internal/link"
+	"github.com/faultline/faultline/index/internal/replay"
 )
 
-// Library gives handlers their requests, with the members that the workspace adds to them.
-var Library = link.Library{Call: call, Callback: callback, Member: member, Type: handlerType}
+// Rules find routes, and give handlers their requests, with the members that the workspace adds to them.
+var Rules = framework.Rules{
+	Link:   link.Library{Call: call, Callback: callback, Member: member, Type: handlerType},
+	Replay: replay.Framework{Name: title, Router: routerKind, Methods: methods, Join: replay.JoinTrimmed},
+}
+
+const title = "Express"
 
 var (
-	router    = link.ForeignOf("express.Router")
-	arguments = []*link.Value{link.ForeignOf("express.Request"), link.ForeignOf("express.Response"), link.ForeignOf("express.NextFunction")}
+	application = link.ForeignOf("express.Express")
+	router      = link.ForeignOf("express.Router")
+	arguments   = []*link.Value{link.ForeignOf("express.Request"), link.ForeignOf("express.Response"), link.ForeignOf("express.NextFunction")}
 
 	routerTypes = lang.Words("Router IRouter Express Application")
 	registrars  = lang.Words("use all get post put patch delete head options")
@@ -29,8 +37,13 @@ func isRouter(v *link.Value) bool { return v.Is(link.Foreign) && routerTypes[nam
 
 func call(c link.Call) *link.Value {
 	receiver, method := c.Method()
-	if name := nameOf(c.Callee); name == "express" || name == "Router" || isRouter(receiver) && (method == "route" || registrars[method] && len(c.Args()) > 0) {
+	switch name := nameOf(c.Callee); {
+	case name == "express", c.Callee.Is(link.External) && c.Callee.Text == "express.default":
+		return application
+	case name == "Router", isRouter(receiver) && method == "route":
 		return router
+	case isRouter(receiver) && registrars[method] && len(c.Args()) > 0:
+		return receiver
 	}
 	return nil
 }

@@ -2,50 +2,39 @@
 package fastapi
 
 import (
-	"slices"
-
+	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/index/internal/replay"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
 
-// Library marks set-up calls for replay, and links dependencies.
-var Library = link.Library{
-	Call: callDepends, Parameter: injected, Member: routerMember, Decorator: decorator, LinkCall: linkCall, LinkDecl: linkDecl,
+// Rules find routes, and link and describe their dependencies.
+var Rules = framework.Rules{
+	Link:   link.Library{Call: callDepends, Parameter: injected, Member: routerMember, Decorator: decorator, LinkCall: linkCall, LinkDecl: linkDecl},
+	Replay: replay.Framework{Name: title, Router: routerKind, Construct: construct, Methods: methods, Field: field},
 }
+
+const title = "FastAPI"
 
 func isOurs(library string) bool { return library == "fastapi" || library == "starlette" }
-
-func isApplication(library, name string) bool {
-	return isOurs(library) && (name == "FastAPI" || name == "Starlette")
-}
-
-func isGroup(library, name string) bool {
-	return isOurs(library) && (name == "APIRouter" || name == "Router")
-}
 
 func isDepends(library, name string) bool {
 	return isOurs(library) && (name == "Depends" || name == "Security")
 }
 
-func routerKind(e *link.Evaluator, v *link.Value) (replay.RouterKind, bool) {
-	is := func(match func(library, name string) bool) bool {
-		return v.Is(link.Foreign) && match(v.Origin()) || v.Is(link.Instance) && e.Inherits(v, match)
+func routerKind(class string) (replay.RouterKind, bool) {
+	library, name := link.ForeignOf(class).Origin()
+	if name == "FastAPI" || name == "Starlette" {
+		return replay.Application, isOurs(library)
 	}
-	if is(isApplication) {
-		return replay.Application, true
-	}
-	return replay.Group, is(isGroup)
+	return replay.Group, isOurs(library) && (name == "APIRouter" || name == "Router")
 }
 
 func isRouter(e *link.Evaluator, v *link.Value) bool {
-	for alternative := range v.Alternatives {
-		if _, ok := routerKind(e, alternative); ok {
-			return true
-		}
-	}
-	return false
+	class, _ := e.RouterClass(v)
+	_, is := routerKind(class)
+	return is
 }
 
 // callDepends keeps what the dependency gives, for a parameter that has it as its default.
@@ -84,9 +73,6 @@ func linkCall(l *link.FileLinker, c link.Call) {
 	if c.Callee.Is(link.External) && isDepends(c.Callee.Origin()) {
 		linkDependency(l, c)
 	}
-	if l.Source.Kind == graph.Code && setsUp(c) {
-		l.MarkSetUp(c.Site)
-	}
 }
 
 // linkDependency adds what FastAPI calls, where the argument only names it.
@@ -104,40 +90,8 @@ func linkDependency(l *link.FileLinker, c link.Call) {
 	}
 }
 
-func setsUp(c link.Call) bool {
-	switch receiver, name := c.Method(); {
-	case receiver != nil && methods[name] != nil && isRouter(c.Evaluator, receiver):
-		return true
-	case c.Callee.Is(link.External):
-		return isApplication(c.Callee.Origin())
-	case c.Callee.Is(link.Function) && isRouter(c.Evaluator, c.Callee.Of):
-		return true
-	case !c.Callee.Is(link.Function) && !c.Callee.Is(link.Class) && !receiver.Is(link.Collection):
-		return false
-	}
-	return slices.ContainsFunc(c.Args(), func(arg int32) bool {
-		f, id := c.Source.Facts, facts.ExprID(arg)
-		if f.Exprs[id].Kind == facts.Keyword {
-			id = f.Exprs[id].Operand()
-		}
-		if kind := f.Exprs[id].Kind; f.NameOf(id) == 0 && kind != facts.Spread && kind != facts.List {
-			return false
-		}
-		v := c.Eval(c.Source, id)
-		return isRouter(c.Evaluator, v) || v.Is(link.Collection) && isRouter(c.Evaluator, v.Of)
-	})
-}
-
 func linkDecl(l *link.FileLinker, s graph.Symbol) {
-	switch s.Decl().Kind {
-	case facts.Variable, facts.Field:
-		if v, assigned := l.Variable(s); isRouter(l.Evaluator, v) {
-			l.Role(s, graph.Router, "")
-			if l.Source.Facts.Exprs[assigned].Kind == facts.Call {
-				l.MarkSetUp(assigned)
-			}
-		}
-	case facts.Function, facts.Method:
+	if s.Decl().Kind.Callable() {
 		linkBareDepends(l, s)
 	}
 }

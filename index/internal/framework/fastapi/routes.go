@@ -9,12 +9,7 @@ import (
 	"github.com/faultline/faultline/internal/graph"
 )
 
-// Routes are the rules for replaying set-up code.
-var Routes = replay.Framework{Router: routerKind, Construct: construct, Member: member}
-
-type method func(*replay.Router, *replay.Call) replay.Value
-
-var methods = map[string]method{
+var methods = map[string]replay.Method{
 	"get": decorating("GET"), "post": decorating("POST"), "put": decorating("PUT"), "patch": decorating("PATCH"),
 	"delete": decorating("DELETE"), "head": decorating("HEAD"), "options": decorating("OPTIONS"), "trace": decorating("TRACE"),
 	"websocket": decorating("WS"), "websocket_route": decorating("WS"),
@@ -27,15 +22,12 @@ var methods = map[string]method{
 	"middleware": middlewareDecorator, "add_middleware": addMiddleware,
 }
 
-func member(r *replay.Router, name string) replay.Value {
+func field(r *replay.Router, name string) replay.Value {
 	switch name {
 	case "router":
 		return r.Object
 	case "prefix":
 		return r.Prefix
-	}
-	if method := methods[name]; method != nil {
-		return replay.Native(func(c *replay.Call) replay.Value { return method(r, c) })
 	}
 	return nil
 }
@@ -65,7 +57,7 @@ func addListed(r *replay.Router, routes replay.Value, prefix string) {
 			handle(r, object.Made, prefix, "WS", -1, object.Made.Arg(1, "endpoint"))
 		case class == "Mount":
 			path := prefix + plain(object.Made.Text(0, "path"))
-			r.Mount(object.Made, object.Made.Arg(1, "app"), path)
+			r.Attach(object.Made, object.Made.Arg(1, "app"), strings.TrimSuffix(path, "/"), nil, replay.Unguarded)
 			addListed(r, object.Made.Arg(2, "routes"), strings.TrimSuffix(path, "/"))
 		}
 	}
@@ -82,7 +74,7 @@ func dependencies(c *replay.Call) (code []graph.Key) {
 
 // decorating returns a method that registers the function that it decorates.
 // With no verb, its arguments list them.
-func decorating(verb string) method {
+func decorating(verb string) replay.Method {
 	return func(r *replay.Router, c *replay.Call) replay.Value {
 		return replay.Native(func(decorated *replay.Call) replay.Value {
 			handle(r, c, "", verb, 1, decorated.Arg(0, ""))
@@ -91,7 +83,7 @@ func decorating(verb string) method {
 	}
 }
 
-func adding(verb string) method {
+func adding(verb string) replay.Method {
 	return func(r *replay.Router, c *replay.Call) replay.Value {
 		endpoint := c.Arg(1, "endpoint")
 		if len(c.Code(endpoint)) == 0 {
@@ -111,18 +103,14 @@ func handle(r *replay.Router, c *replay.Call, prefix, verb string, verbsAt int, 
 			verbs = []replay.Value{"GET"}
 		}
 	}
-	// A handler that is not declared by name is a part of the code that registers it.
-	code := append(c.Code(endpoint), c.Owner())
-	handler, before := code[0], dependencies(c)
-	if len(code) > 2 {
-		before = append(before, code[1:len(code)-1]...)
-	}
+	handler, others := c.Handler(endpoint)
+	before := append(dependencies(c), others...)
 	for _, verb := range verbs {
 		name, ok := verb.(string)
 		if !ok {
 			name = "ANY"
 		}
-		r.Handle(c, strings.ToUpper(name), prefix+plain(c.Text(0, "path")), handler, before)
+		r.Handle(c, name, prefix+plain(c.Text(0, "path")), handler, before)
 	}
 }
 
@@ -134,12 +122,12 @@ func plain(path string) string {
 }
 
 func includeRouter(r *replay.Router, c *replay.Call) replay.Value {
-	r.Include(c, c.Arg(0, "router"), plain(c.Text(-1, "prefix")), dependencies(c))
+	r.Include(c, c.Arg(0, "router"), plain(c.Text(-1, "prefix")), dependencies(c), replay.Copied)
 	return nil
 }
 
 func mount(r *replay.Router, c *replay.Call) replay.Value {
-	r.Mount(c, c.Arg(1, "app"), plain(c.Text(0, "path")))
+	r.Attach(c, c.Arg(1, "app"), strings.TrimSuffix(plain(c.Text(0, "path")), "/"), nil, replay.Unguarded)
 	return nil
 }
 

@@ -4,6 +4,7 @@ package pydantic
 import (
 	"strings"
 
+	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/index/internal/replay"
@@ -11,19 +12,22 @@ import (
 	"github.com/faultline/faultline/internal/graph"
 )
 
-// Library types what models make of themselves, and ties them to their fields and validators.
-var Library = link.Library{Call: call, Decorator: decorator, Supplies: supplies, LinkCall: linkCall, LinkDecl: linkDecl}
+// Rules type what models make of themselves, and tie them to their fields and validators.
+var Rules = framework.Rules{
+	Link:   link.Library{Call: call, Decorator: decorator, Supplies: supplies, LinkCall: linkCall, LinkDecl: linkDecl},
+	Replay: replay.Framework{Call: fieldDefault},
+}
 
-// Routes lets a field of a settings object have its default.
-var Routes = replay.Framework{Call: func(callee *link.Value, c *replay.Call) replay.Value {
-	if library, name := callee.Origin(); library == "pydantic" && name == "Field" {
-		if text, ok := c.Arg(0, "default").(string); ok {
-			return text
-		}
-		return replay.Hole
+// fieldDefault lets a field of a settings object have its default.
+func fieldDefault(callee *link.Value, c *replay.Call) replay.Value {
+	if library, name := callee.Origin(); library != "pydantic" || name != "Field" {
+		return nil
 	}
-	return nil
-}}
+	if text, ok := c.Arg(0, "default").(string); ok {
+		return text
+	}
+	return replay.Hole
+}
 
 var (
 	libraries = lang.Words("pydantic pydantic_settings sqlmodel")

@@ -192,7 +192,7 @@ func linkCall(l *link.FileLinker, c link.Call) {
 		if l.Initialiser(c.Callee) == nil && !l.Inherits(c.Callee, func(_, name string) bool { return name == "SQLModel" }) {
 			l.UseKeywords(c, c.Callee, graph.Writes, true)
 		}
-		l.Edge(c.Callee.Symbol, c.Site, graph.Writes, graph.Implicit)
+		l.UseModel(c.Callee.Symbol, c.Site, graph.Writes, graph.Creates)
 	case isRows(receiver):
 		linkRows(l, c, receiver.Arg(1), name)
 	case name == "query" || name == "get" || nameOf(c.Callee) == "select":

@@ -5,17 +5,18 @@ package sqlalchemy
 import (
 	"strings"
 
+	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
 
-// Library types queries, and links the uses of models and columns.
-var Library = link.Library{
+// Rules type queries, and link the uses of models and columns.
+var Rules = framework.Rules{Link: link.Library{
 	Call: call, Member: member, Element: element, Type: mappedType, Decorator: decorator, Supplies: supplies,
 	LinkCall: linkCall, LinkMember: linkMember, LinkDecl: linkDecl,
-}
+}}
 
 var (
 	libraries = lang.Words("sqlalchemy flask_sqlalchemy sqlmodel")
@@ -142,13 +143,15 @@ func linkDecl(l *link.FileLinker, s graph.Symbol) {
 	switch d := s.Decl(); {
 	case d.Kind == facts.Class:
 		if table, ok := tableOf(l, s); ok {
-			l.Role(s, graph.Model, table)
+			l.Store(graph.Store{Table: table, Decl: s.Key()})
 		}
 	case d.Kind == facts.Function && isMigrationStep(s):
 		l.Role(s, graph.Entry, "")
 	case d.Kind == facts.Field || d.Kind == facts.Method && d.Decorators != 0:
 		if column, ok := columnOf(l, s); ok {
-			l.Role(s, graph.Column, column)
+			if table, ok := tableOf(l, s.Parent()); ok {
+				l.Store(graph.Store{Table: table, Column: column, Decl: s.Key()})
+			}
 		} else if name := backReference(l, s); name != "" {
 			l.Role(s, graph.Supplier, name)
 		}

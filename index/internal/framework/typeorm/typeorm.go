@@ -2,12 +2,13 @@
 package typeorm
 
 import (
+	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/link"
 )
 
-// Library types the results of queries.
-var Library = link.Library{Call: call, Type: entityType}
+// Rules type the results of queries.
+var Rules = framework.Rules{Link: link.Library{Call: call, Type: entityType}}
 
 const (
 	repository = "typeorm.Repository"

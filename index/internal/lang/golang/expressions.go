@@ -2,12 +2,10 @@ package golang
 
 import (
 	"github.com/faultline/faultline/index/internal/lang"
+	"github.com/faultline/faultline/index/internal/lang/walk"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/syntax"
 )
-
-// maxConstant is the length past which a string is prose, not a name or a path.
-const maxConstant = 200
 
 // expr walks an expression or a type, and returns none only for None.
 // Pointers are left out: they have the members of what they point to.
@@ -35,7 +33,7 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 	case kComposite:
 		return x.composite(t.Child(n, fBody), x.expr(t.Child(n, fType)), t.Child(n, fType))
 	case kString:
-		if text := t.Text(n); len(text) >= 2 && len(text) <= maxConstant {
+		if text := t.Text(n); len(text) >= 2 && walk.Keeps(text[1:]) {
 			return x.AddExpr(facts.Expr{Kind: facts.String, Pos: t.Start(n) + 1, A: int32(x.Intern(text[1 : len(text)-1]))})
 		}
 		return x.Listed(facts.Template, n, x.Leaf(facts.Opaque, n, 0))

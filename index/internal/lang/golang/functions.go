@@ -86,7 +86,7 @@ func (x *extractor) receiver(n syntax.Node) {
 	if n == syntax.None {
 		return
 	}
-	var def facts.Def
+	def := facts.Def{Kind: facts.Receiver}
 	if written := x.unwrap(t.Child(n, fType)); t.Kind(written) == kGenericType {
 		class := x.expr(t.Child(written, fType))
 		var params []facts.ExprID
@@ -179,21 +179,29 @@ func (x *extractor) results(n syntax.Node, inBody bool) facts.ExprID {
 func (x *extractor) literal(n syntax.Node) facts.ExprID {
 	t := x.Tree
 	var result facts.ExprID
+	var params []facts.DefID
+	var returns []facts.ExprID
+	first := len(x.Exprs)
 	x.inFunction(func() {
 		x.eachParameter(t.Child(n, fParameters), func(name syntax.Node, p facts.Param) {
 			if p.Kind == facts.Rest {
 				p.Type = x.Compose(formSlice, n, p.Type)
 			}
-			if name != syntax.None {
+			defs := len(x.Defs)
+			if params = append(params, 0); name != syntax.None {
 				x.publish(p.Name, facts.Def{Type: p.Type})
+			}
+			if len(x.Defs) > defs {
+				params[len(params)-1] = facts.DefID(defs)
 			}
 		})
 		result = x.results(t.Child(n, fResult), true)
 		if body := t.Child(n, fBody); body != syntax.None {
 			x.Nest(facts.Span{Start: t.Start(body) + 1, End: t.End(body) - 1}, func() { x.statements(body) })
 		}
+		returns = x.function.returns
 	})
-	return x.Unary(facts.Lambda, n, x.Operate(formAs, n, 0, result))
+	return x.Lambda(n, first, params, x.Operate(formAs, n, x.Listed(facts.Either, n, returns...), result))
 }
 
 // handler declares a literal that a call registers under a path, or returns none.

@@ -40,6 +40,7 @@ func Languages(frameworks ...link.Library) []lang.Language {
 		Unbound:    link.InPackage,
 		FixedTypes: true, Embedding: true,
 		String: str, Number: number, Boolean: boolean,
+		Protocol:  link.Protocol{Range: formRange},
 		Libraries: append(frameworks, standardLibrary),
 	}
 	return []lang.Language{

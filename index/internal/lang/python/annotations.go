@@ -41,7 +41,7 @@ func (x *extractor) quotedType(content syntax.Node) facts.ExprID {
 	exprs, operands := len(x.Exprs), len(x.Operands)
 	q := quoted{x: x, text: x.Tree.Source()[:x.Tree.End(content)], at: x.Tree.Start(content)}
 	id := q.union()
-	if q.peek() == 0 && !q.failed && x.Tree.End(content)-x.Tree.Start(content) <= maxConstant {
+	if q.peek() == 0 && !q.failed && x.Tree.End(content)-x.Tree.Start(content) <= longestHeader {
 		for i := exprs; i < len(x.Exprs); i++ {
 			if x.Exprs[i].Kind == facts.Name {
 				x.Scopes.Use(facts.ExprID(i))

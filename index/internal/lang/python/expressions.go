@@ -240,12 +240,13 @@ func (x *extractor) comprehension(kind facts.ExprKind, n syntax.Node) facts.Expr
 func (x *extractor) lambda(n syntax.Node) facts.ExprID {
 	params := x.parameters(x.Tree.Child(n, fParameters))
 	x.Scopes.Push(flow.FunctionScope, x.Owner)
-	for _, p := range params {
-		x.Scopes.Define(x.Scopes.Variable(p.Name), facts.Def{})
+	first, defs := len(x.Exprs), make([]facts.DefID, len(params))
+	for i, p := range params {
+		defs[i] = x.Scopes.Define(x.Scopes.Variable(p.Name), facts.Def{})
 	}
 	result := x.expr(x.Tree.Child(n, fBody))
 	x.Scopes.Pop()
-	return x.Unary(facts.Lambda, n, result)
+	return x.Lambda(n, first, defs, result)
 }
 
 func (x *extractor) yield(n syntax.Node) {

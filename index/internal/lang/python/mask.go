@@ -40,7 +40,7 @@ func maskMisparsed(text []byte) []byte {
 			}
 		case '(', '[', '{':
 			if depth++; depth == 1 {
-				inTypeParams = c == '[' && genericHeader.Match(text[max(0, i-maxConstant):i])
+				inTypeParams = c == '[' && genericHeader.Match(text[max(0, i-longestHeader):i])
 			}
 		case ')', ']', '}':
 			depth--
@@ -87,3 +87,6 @@ func endOfString(text []byte, start int) int {
 	}
 	return len(text)
 }
+
+// longestHeader bounds the text that is taken for a generic header or a quoted type.
+const longestHeader = 200

@@ -4,12 +4,10 @@ import (
 	"bytes"
 	"regexp"
 
+	"github.com/faultline/faultline/index/internal/lang/walk"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/syntax"
 )
-
-// maxConstant is the length past which a string is prose, not a name or a path.
-const maxConstant = 200
 
 func (x *extractor) string(n syntax.Node) facts.ExprID {
 	t, mark := x.Tree, len(x.Operands)
@@ -36,7 +34,7 @@ func (x *extractor) pushStringParts(n syntax.Node) {
 			if bytes.IndexByte(text, '\n') >= 0 {
 				x.checkMultiline(n, text)
 			}
-			if len(text) > maxConstant {
+			if !walk.Keeps(text) {
 				x.Push(x.Leaf(facts.Opaque, c, 0))
 				continue
 			}

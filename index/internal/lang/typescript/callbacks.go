@@ -21,6 +21,8 @@ func (x *extractor) typedCallback(n syntax.Node, g giver) (lambda, first facts.E
 	if own := t.Child(n, fName); own != syntax.None {
 		x.local(own, facts.Def{})
 	}
+	start := len(x.Exprs)
+	var params []facts.DefID
 	x.typeParameters(t.Child(n, fTypeParameters))
 	x.thisParameter(n)
 	x.eachParameter(n, func(position int, p parameter) {
@@ -31,7 +33,13 @@ func (x *extractor) typedCallback(n syntax.Node, g giver) (lambda, first facts.E
 		if position == 0 {
 			first = def.Type
 		}
-		x.unpackParameter(p.pattern, def)
+		if t.Kind(p.pattern) == kIdentifier {
+			x.unpackParameter(p.pattern, def)
+			params = append(params, facts.DefID(len(x.Defs)-1))
+			return
+		}
+		params = append(params, x.AddDef(def))
+		x.unpackParameter(p.pattern, facts.Def{Value: x.AddExpr(facts.Expr{Kind: facts.Name, Pos: t.Start(p.pattern), B: int32(params[position])})})
 	})
 	annotation, body := x.resultType(n, t.Child(n, fResult)), t.Child(n, fBody)
 	var result facts.ExprID
@@ -48,7 +56,7 @@ func (x *extractor) typedCallback(n syntax.Node, g giver) (lambda, first facts.E
 	if x.has(n, tAsync) {
 		result = x.Operate(formPromise, n, result)
 	}
-	return x.Unary(facts.Lambda, n, result), first
+	return x.Lambda(n, start, params, result), first
 }
 
 // handler declares a callback that nothing else would stand for: one at the top

@@ -4,12 +4,10 @@ import (
 	"cmp"
 	"strconv"
 
+	"github.com/faultline/faultline/index/internal/lang/walk"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/syntax"
 )
-
-// maxConstant is the length past which a string is prose, not a name or a path.
-const maxConstant = 200
 
 // expr walks an expression, and returns none only for None.
 func (x *extractor) expr(n syntax.Node) facts.ExprID {
@@ -215,7 +213,7 @@ func (x *extractor) string(n syntax.Node) facts.ExprID {
 		switch {
 		case t.Kind(c) == kSubstitution:
 			x.Push(x.expr(t.NamedChild(c, 0)))
-		case t.Kind(c) == kFragment && len(t.Text(c)) <= maxConstant:
+		case t.Kind(c) == kFragment && walk.Keeps(t.Text(c)):
 			x.Push(x.Leaf(facts.String, c, x.name(c)))
 		default:
 			x.Push(x.Leaf(facts.Opaque, c, 0))

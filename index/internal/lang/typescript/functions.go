@@ -191,9 +191,14 @@ func (x *extractor) typeParameters(n syntax.Node) facts.ListID {
 	return x.PopList(mark)
 }
 
-// decorators walks those among some nodes and their children. An id of zero keeps none.
 func (x *extractor) decorators(id facts.DeclID, nodes ...syntax.Node) {
-	t, mark, sum := x.Tree, len(x.Operands), uint64(0)
+	list, sum := x.decoratorsOf(nodes...)
+	x.Decls[id].Decorators, x.Decls[id].HeaderHash = list, sum
+}
+
+// decoratorsOf walks those among some nodes and their children, and fingerprints them.
+func (x *extractor) decoratorsOf(nodes ...syntax.Node) (list facts.ListID, sum uint64) {
+	t, mark := x.Tree, len(x.Operands)
 	add := func(decorator syntax.Node) {
 		if t.Kind(decorator) == kDecorator {
 			x.Push(x.expr(t.NamedChild(decorator, 0)))
@@ -206,7 +211,5 @@ func (x *extractor) decorators(id facts.DeclID, nodes ...syntax.Node) {
 			add(c)
 		}
 	}
-	if list := x.PopList(mark); id != 0 {
-		x.Decls[id].Decorators, x.Decls[id].HeaderHash = list, sum
-	}
+	return x.PopList(mark), sum
 }

@@ -53,8 +53,8 @@ func (x *extractor) parameters(n syntax.Node, g giver) (params []facts.Param) {
 	t := x.Tree
 	x.thisParameter(n)
 	x.eachParameter(n, func(position int, p parameter) {
-		x.decorators(0, p.whole)
-		param := facts.Param{Kind: facts.PositionalOnly, Name: x.parameterName(p.pattern), TypeHash: x.hash(p.annotation), DefaultHash: x.hash(p.fallback)}
+		decorators, _ := x.decoratorsOf(p.whole)
+		param := facts.Param{Kind: facts.PositionalOnly, Decorators: decorators, Name: x.parameterName(p.pattern), TypeHash: x.hash(p.annotation), DefaultHash: x.hash(p.fallback)}
 		param.Type, param.Default = x.typeExpr(p.annotation), x.expr(p.fallback)
 		if position == 0 && param.Type != 0 && x.hasDefaultProps(x.Owner) {
 			param.Type = x.Compose("Partial", p.whole, param.Type)

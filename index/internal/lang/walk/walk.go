@@ -177,6 +177,12 @@ func (w *Walker) Instantiate(generic facts.ExprID, n syntax.Node, types ...facts
 	return w.AddExpr(facts.Expr{Kind: facts.Index, Flags: facts.InType, Pos: w.Exprs[generic].Pos, A: int32(w.Listed(facts.Tuple, n, types...)), B: int32(generic)})
 }
 
+// Lambda adds a function that belongs to the code around it. Its expressions began at first.
+func (w *Walker) Lambda(n syntax.Node, first int, params []facts.DefID, result facts.ExprID) facts.ExprID {
+	list := facts.AddList(&w.Builder, append([]facts.DefID{facts.DefID(first)}, params...))
+	return w.AddExpr(facts.Expr{Kind: facts.Lambda, Pos: w.Tree.Start(n), A: int32(list), B: int32(result)})
+}
+
 // Push adds an operand to the list under construction.
 func (w *Walker) Push(id facts.ExprID) { w.Operands = append(w.Operands, id) }
 

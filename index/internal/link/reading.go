@@ -1,0 +1,130 @@
+package link
+
+import (
+	"slices"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/fingerprint"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// Rules need more of a model or a schema than its type: its options, its tags,
+// the names in its strings. So a file also answers for all the text of each class
+// and variable at its top, and for that of the shortest functions.
+
+// shortBody is the number of statements up to which a function's body is part of that answer.
+const shortBody = 2
+
+func readingQuestion(unit graph.Symbol) uint64 { return question(askParams, unit.Key().Child("")) }
+
+func isShort(function graph.Symbol) bool {
+	header := function.Decl().Stmt
+	return function.Source.Facts.Stmts[header].After-header-1 <= shortBody
+}
+
+// readingUnit returns the declaration that answers for the text of s, if any does.
+func readingUnit(s graph.Symbol) (graph.Symbol, bool) {
+	for ; s.Index != facts.Module; s = s.Parent() {
+		d := s.Decl()
+		if d.Kind == facts.Function || d.Kind == facts.Method && !isShort(s) {
+			break
+		}
+		if d.Parent == facts.Module {
+			return s, true
+		}
+	}
+	return s, false
+}
+
+// Read notes that the facts of a declaration and of its members are being read
+// directly, and returns them. It costs least for a class, a variable or a short method.
+func (e *Evaluator) Read(s graph.Symbol) *facts.File {
+	if s.Source != e.own {
+		if unit, ok := readingUnit(s); ok {
+			e.ask(readingQuestion(unit))
+		} else {
+			e.Consult(s.Source)
+		}
+	}
+	return s.Source.Facts
+}
+
+// readings works out the answers to Read.
+func (l *FileLinker) readings() (answers []graph.Answer) {
+	f := l.Source.Facts
+	sums, units := make([]uint64, len(f.Decls)), make([]facts.DeclID, len(f.Decls))
+	for id := 1; id < len(f.Decls); id++ {
+		s, d := l.Source.Symbol(facts.DeclID(id)), &f.Decls[id]
+		if unit, ok := readingUnit(s); ok {
+			units[id] = unit.Index
+			sums[unit.Index] = fingerprint.Mix(sums[unit.Index]+d.BodyHash, d.HeaderHash+3*d.TypeHash+uint64(d.Flags))
+		}
+		// A long method is still listed among the members.
+		holder := max(units[id], units[d.Parent])
+		sums[holder] = fingerprint.Mix(sums[holder]+d.HeaderHash, uint64(s.Key()))
+	}
+	for stmt := range f.Stmts {
+		unit := units[f.Stmts[stmt].Owner]
+		for id, end := f.ExprsOf(facts.StmtID(stmt)); unit != 0 && id < end; id++ {
+			if m := l.linked[id]; f.Exprs[id].Kind == facts.Name {
+				sums[unit] = fingerprint.Mix(sums[unit]+uint64(m.Decl.Key()), m.Value.sum())
+			}
+		}
+	}
+	for id := 1; id < len(f.Decls); id++ {
+		if units[id] == facts.DeclID(id) {
+			answers = append(answers, graph.Answer{Question: readingQuestion(l.Source.Symbol(units[id])), Sum: sums[id]})
+		}
+	}
+	return answers
+}
+
+// Fields returns those of a class or instance, inherited ones first, in the order
+// in which they are declared. Their facts may be read.
+func (e *Evaluator) Fields(v *Value) (fields []graph.Symbol) {
+	for _, class := range slices.Backward(e.Lineage(v)) {
+		if !class.Is(Class) {
+			continue
+		}
+		var own []graph.Symbol
+		for _, b := range e.Read(class.Symbol).BindingsOf(class.Symbol.Index) {
+			if s := class.Symbol.Source.Symbol(b.Decl); s.Decl().Kind == facts.Field && b.Def != 0 {
+				own = append(own, s)
+			}
+		}
+		slices.SortFunc(own, graph.Symbol.Compare)
+		for _, field := range own {
+			if i := slices.IndexFunc(fields, func(s graph.Symbol) bool { return s.Name() == field.Name() }); i >= 0 {
+				fields[i] = field
+			} else {
+				fields = append(fields, field)
+			}
+		}
+	}
+	return fields
+}
+
+// Written follows plain names to the expression that they stand for, in whatever
+// file. The facts of the declaration around it may be read.
+func (e *Evaluator) Written(source *graph.Source, id facts.ExprID) (*graph.Source, facts.ExprID) {
+	const longestChain = 16
+	for range longestChain {
+		f := source.Facts
+		x, next := &f.Exprs[id], facts.ExprID(0)
+		if x.Kind != facts.Name && x.Kind != facts.Member {
+			break
+		}
+		if x.Kind == facts.Name && x.Def() != 0 && f.Defs[x.Def()].Kind == facts.Assigned && f.Defs[x.Def()].Decl == 0 {
+			next = f.Defs[x.Def()].Value
+		} else if s := e.Resolve(source, id).Decl; s.Exists() && (s.Decl().Kind == facts.Variable || s.Decl().Kind == facts.Field) {
+			if next = e.Read(s).Assigned(s.Index); next != 0 {
+				source = s.Source
+			}
+		}
+		if next == 0 {
+			break
+		}
+		id = next
+	}
+	return source, id
+}

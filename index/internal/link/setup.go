@@ -1,0 +1,97 @@
+package link
+
+import (
+	"cmp"
+	"log/slog"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/sourcegraph/conc/panics"
+
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// SetUp is the code of one language that may register routes.
+type SetUp struct {
+	*Evaluator
+	Files []*graph.File // those with marks, by path
+
+	update *update
+	called map[graph.Key]bool
+}
+
+// replayed is what the routes were worked out from.
+type replayed struct {
+	asked  []uint64
+	called map[graph.Key]bool // the functions whose callers were looked for
+}
+
+// Callers returns the calls of some functions outside tests, by file and in order of evaluation.
+func (s *SetUp) Callers(functions map[graph.Key]bool) (calls []graph.Use) {
+	maps.Copy(s.called, functions)
+	files := maps.Clone(s.update.files)
+	for key := range functions {
+		for _, use := range s.update.old.Uses(key) {
+			if _, replaced := s.update.world.changed[use.File.Path]; !replaced && files[use.File.Path] == nil {
+				files[use.File.Path] = use.File
+			}
+		}
+	}
+	for _, file := range files {
+		for _, e := range file.Edges {
+			if file.Kind == graph.Code && e.Kind == graph.Calls && functions[e.To] {
+				calls = append(calls, graph.Use{File: file, Edge: e})
+			}
+		}
+	}
+	slices.SortStableFunc(calls, func(a, b graph.Use) int { return byPath(a.File, b.File) })
+	for _, call := range calls {
+		s.Consult(call.File.Source)
+	}
+	return calls
+}
+
+// touches reports whether an update may alter the routes.
+func (u *update) touches(last replayed, put []*graph.File) bool {
+	callsSetUp := func(e graph.Edge) bool { return e.Kind == graph.Calls && last.called[e.To] }
+	return anyChanged(last.asked, u.changed, slices.Collect(maps.Keys(u.changed))) ||
+		slices.ContainsFunc(put, func(file *graph.File) bool {
+			return len(file.SetUp) > 0 || file.Kind == graph.Code && slices.ContainsFunc(file.Edges, callsSetUp)
+		})
+}
+
+// routes replays the workspace's set-up code.
+func (u *update) routes() (all graph.Routing, from replayed) {
+	var marked []*graph.File
+	for file := range u.current {
+		if len(file.SetUp) > 0 {
+			marked = append(marked, file)
+		}
+	}
+	slices.SortFunc(marked, byPath)
+	from.called = map[graph.Key]bool{}
+	var languages []*SetUp
+	for _, file := range marked {
+		language := u.Languages[file.Language]
+		i := slices.IndexFunc(languages, func(s *SetUp) bool { return s.language == language })
+		if i < 0 {
+			i, languages = len(languages), append(languages, &SetUp{Evaluator: u.evaluator(language), update: u, called: from.called})
+		}
+		languages[i].Files = append(languages[i].Files, file)
+		languages[i].Consult(file.Source)
+	}
+	for _, s := range languages {
+		var found graph.Routing
+		if failure := panics.Try(func() { found = u.Routes(s) }); failure != nil {
+			slog.Error("cannot replay routes", "panic", failure.String())
+		}
+		all.Routes, all.Remarks = append(all.Routes, found.Routes...), append(all.Remarks, found.Remarks...)
+		from.asked = append(from.asked, s.takeQuestions()...)
+	}
+	slices.Sort(from.asked)
+	slices.SortStableFunc(all.Routes, func(a, b graph.Route) int {
+		return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Method, b.Method))
+	})
+	return all, from
+}

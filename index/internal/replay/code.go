@@ -1,0 +1,156 @@
+package replay
+
+import (
+	"slices"
+
+	"github.com/faultline/faultline/index/internal/link"
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// Code returns the declarations that run when v is called, with the one that
+// stands for it first. Of a class or object it also gives those of methods that
+// it has, and of a wrapper those of what it wraps.
+func (p *Program) Code(v Value, methods ...string) []graph.Key {
+	g := gatherer{Program: p, methods: methods}
+	g.gather(v)
+	return g.keys
+}
+
+// CodeOf returns the code of each of some values, or of lists of them.
+func (p *Program) CodeOf(values []Value, methods ...string) []graph.Key {
+	return p.Code(ListOf(values...), methods...)
+}
+
+type gatherer struct {
+	*Program
+	methods []string
+	keys    []graph.Key
+	steps   int
+}
+
+// maxWrapped bounds the values that are looked at for one handler.
+const maxWrapped = 200
+
+func (g *gatherer) add(s graph.Symbol) {
+	if s.Exists() && !slices.Contains(g.keys, s.Key()) {
+		g.keys = append(g.keys, s.Key())
+	}
+}
+
+func (g *gatherer) addMethods(owner *link.Value, implied string) {
+	for _, name := range append(slices.Clip(g.methods), implied) {
+		if name != "" {
+			g.add(g.Evaluator.Member(owner, name).Decl)
+		}
+	}
+}
+
+func (g *gatherer) gather(value Value) {
+	if g.steps++; g.steps > maxWrapped {
+		return
+	}
+	switch v := value.(type) {
+	case *choice:
+		for _, alternative := range v.values {
+			g.gather(alternative)
+		}
+	case *list:
+		for _, item := range v.items {
+			g.gather(item())
+		}
+	case *closure:
+		g.gatherClosure(v)
+	case *product:
+		for _, arg := range slices.Backward(v.call.Rest(0)) {
+			g.gather(arg)
+		}
+		g.gather(v.result)
+		if _, isClass := v.callee.(*link.Value); !isClass {
+			g.gather(v.callee)
+		}
+		if owner := v.call.Owner(); owner.Decl().Kind == facts.Variable && !g.isRouter(owner) {
+			g.add(owner)
+		}
+	case *Object:
+		if v.router == nil {
+			g.addMethods(v.Class, g.Protocol().Call)
+		}
+	case *link.Value:
+		if v.Kind == link.Class {
+			g.add(v.Symbol)
+			g.addMethods(v, g.Protocol().Construct)
+		}
+	}
+}
+
+func (g *gatherer) isRouter(variable graph.Symbol) bool {
+	return g.IsRouter(g.Eval(variable.Source, variable.Source.Facts.Assigned(variable.Index)))
+}
+
+// gatherClosure takes a lambda to be the code around it. Set-up code names every
+// handler, though, so there it stands only for what it names itself.
+func (g *gatherer) gatherClosure(c *closure) {
+	if c.lambda == 0 {
+		g.add(c.function)
+		return
+	}
+	source, r := c.frame.source, c.region()
+	if owner := source.Symbol(source.Facts.Owner(c.lambda)); owner.Index != facts.Module && !g.setsUp[owner.Key()] && !g.isRouter(owner) {
+		g.add(owner)
+		return
+	}
+	for id := r.first; id < r.end; id++ {
+		if kind := source.Facts.Exprs[id].Kind; kind == facts.Name || kind == facts.Member {
+			if named := g.Resolve(source, id); named.Value.Is(link.Function) {
+				g.add(named.Decl)
+			}
+		}
+	}
+}
+
+// Handler returns the declaration that stands for a handler, and the others that
+// run with it. One that is not declared is a part of the code that registers it.
+func (c *Call) Handler(v Value, methods ...string) (handler graph.Key, others []graph.Key) {
+	code := c.Code(v, methods...)
+	if inline, ok := v.(*closure); len(code) == 0 || ok && inline.lambda != 0 && code[0] != inline.frame.source.Keys[inline.frame.source.Facts.Owner(inline.lambda)] {
+		return c.Owner().Key(), code
+	}
+	return code[0], code[1:]
+}
+
+// Wrapped returns the routers that v is or wraps, and the code that wraps them.
+func (p *Program) Wrapped(v Value, methods ...string) (routers []*Router, around []graph.Key) {
+	var search func(v Value, depth int)
+	search = func(v Value, depth int) {
+		routers = append(routers, Routers(v)...)
+		if made := Making(v); made != nil && len(Routers(v)) == 0 && depth < maxCallDepth {
+			for _, arg := range made.args {
+				search(arg.value(), depth+1)
+			}
+		}
+	}
+	if search(v, 0); len(routers) == 0 {
+		return nil, nil
+	}
+	return routers, p.Code(v, methods...)
+}
+
+// Making returns the call that made an object, a function or something unknown, or nil.
+func Making(v Value) *Call {
+	switch v := v.(type) {
+	case *product:
+		return v.call
+	case *Object:
+		return v.Made
+	}
+	return nil
+}
+
+// Callee returns what a call is of, as the linker sees it.
+func (c *Call) Callee() *link.Value {
+	if c.frame == nil || c.frame.source.Facts.Exprs[c.site].Kind != facts.Call {
+		return nil
+	}
+	return c.Eval(c.frame.source, c.frame.source.Facts.Exprs[c.site].Operand())
+}

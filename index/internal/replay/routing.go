@@ -1,0 +1,144 @@
+package replay
+
+import (
+	"slices"
+
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// maxRoutes bounds a tree in which routers include one another many times over.
+const maxRoutes = 100_000
+
+// routing walks the tree from each application. A loose router is listed under
+// a hole where it may be served in a way that was not seen.
+func (t *tree) routing() graph.Routing {
+	w := walk{index: map[routeKey]int{}, seen: map[*Router]bool{}}
+	served := map[*Framework]bool{}
+	for _, r := range t.routers {
+		served[r.framework] = served[r.framework] || r.Kind == Application
+	}
+	for _, r := range t.routers {
+		switch {
+		case r.attached:
+		case r.Kind == Application:
+			w.visit(r, place{})
+		case t.lost || !served[r.framework] || r.adrift:
+			w.visit(r, place{prefix: Hole})
+		case r.hasRoutes():
+			w.remark(r.Object.Made.place(), graph.Unmounted)
+		}
+	}
+	for _, r := range t.routers {
+		w.findCycles(r)
+	}
+	return w.Routing
+}
+
+func (r *Router) hasRoutes() bool {
+	return slices.ContainsFunc(r.entries, func(e entry) bool { return e.scope == nil })
+}
+
+// place is where in the tree a router is visited.
+type place struct {
+	prefix                      string
+	guards, middleware, forHTTP []graph.Key
+	uses                        []entry // with their full paths
+	via                         entry
+}
+
+type routeKey struct {
+	method, path string
+	handler      graph.Key
+}
+
+type walk struct {
+	graph.Routing
+	index  map[routeKey]int
+	path   []*Router
+	seen   map[*Router]bool
+	visits int
+}
+
+func (w *walk) remark(at graph.Place, kind graph.RemarkKind) {
+	if remark := (graph.Remark{Place: at, Kind: kind}); at.Path != "" && !slices.Contains(w.Remarks, remark) {
+		w.Remarks = append(w.Remarks, remark)
+	}
+}
+
+func (w *walk) findCycles(r *Router) {
+	if w.seen[r] {
+		return
+	}
+	w.seen[r], w.path = true, append(w.path, r)
+	for _, e := range r.entries {
+		if slices.Contains(w.path, e.child) {
+			w.remark(e.place, graph.MountCycle)
+		} else if e.child != nil {
+			w.findCycles(e.child)
+		}
+	}
+	w.path = w.path[:len(w.path)-1]
+}
+
+func (w *walk) visit(r *Router, at place) {
+	if w.visits++; w.visits > maxRoutes || slices.Contains(w.path, r) {
+		return
+	}
+	w.path = append(w.path, r)
+	join := r.framework.Join
+	if join == nil {
+		join = concatenate
+	}
+	if at.via.tie&Reprefixed == 0 {
+		at.prefix = join(at.prefix, r.Prefix)
+	}
+	middleware, forHTTP := slices.Concat(at.middleware, r.Middleware), slices.Concat(at.forHTTP, r.HTTPMiddleware)
+	for _, e := range r.entries {
+		// Across modules the order of imports decides, and that is not replayed.
+		if copied := at.via.moment; at.via.tie&Copied != 0 && e.moment.module != nil && e.moment.module == copied.module && e.moment.clock > copied.clock {
+			continue
+		}
+		path, guards := join(at.prefix, e.path), slices.Concat(at.guards, r.Guards, e.before)
+		switch {
+		case e.scope != nil:
+			e.scope = &Scope{join(at.prefix, e.scope.Path), e.scope.Exact, e.scope.Method}
+			at.uses = append(slices.Clip(at.uses), e)
+		case e.tie&Unguarded != 0:
+			w.visit(e.child, place{path, e.before, middleware, forHTTP, at.uses, e})
+		case e.child != nil:
+			w.visit(e.child, place{path, guards, middleware, forHTTP, at.uses, e})
+		case e.method == "WS":
+			w.list(r, e, path, slices.Concat(middleware, covering(at.uses, e.method, path), guards))
+		default:
+			w.list(r, e, path, slices.Concat(middleware, forHTTP, covering(at.uses, e.method, path), guards))
+		}
+	}
+	w.path = w.path[:len(w.path)-1]
+}
+
+func covering(uses []entry, method, path string) (code []graph.Key) {
+	for _, use := range uses {
+		if use.scope.covers(method, path) {
+			code = append(code, use.before...)
+		}
+	}
+	return code
+}
+
+// list adds a route once, though a factory that is called twice registers it twice.
+func (w *walk) list(r *Router, e entry, path string, before []graph.Key) {
+	if path == "" {
+		path = "/"
+	}
+	key := routeKey{e.method, path, e.handler}
+	i, listed := w.index[key]
+	if !listed {
+		i, w.index[key] = len(w.Routes), len(w.Routes)
+		w.Routes = append(w.Routes, graph.Route{Method: e.method, Path: path, Handler: e.handler, Framework: r.framework.Name, Registered: e.place})
+	}
+	for _, code := range before {
+		if code != e.handler && !slices.Contains(w.Routes[i].Before, code) {
+			w.Routes[i].Before = append(w.Routes[i].Before, code)
+		}
+	}
+}
