@@ -90,7 +90,7 @@ type module struct{ path, folder string }
 func findPackage(l link.Layout, from, spelling string) *link.Value {
 	external := &link.Value{Kind: link.External, Text: spelling}
 	var best module
-	for _, m := range visibleModules(l, path.Dir(from)) {
+	for _, m := range visibleModules(l, path.Dir(from), spelling) {
 		if (spelling == m.path || strings.HasPrefix(spelling, m.path+"/")) && (len(m.path) > len(best.path) || m.path == best.path && best.folder == "") {
 			best = m
 		}
@@ -108,7 +108,8 @@ func findPackage(l link.Layout, from, spelling string) *link.Value {
 	return external
 }
 
-func visibleModules(l link.Layout, folder string) (modules []module) {
+// visibleModules lists, of the many that may be required, only those that a path begins with.
+func visibleModules(l link.Layout, folder, spelling string) (modules []module) {
 	add := func(folder string) {
 		manifest := l.Manifest(path.Join(folder, modFile))
 		if manifest == nil {
@@ -118,8 +119,10 @@ func visibleModules(l link.Layout, folder string) (modules []module) {
 			modules = append(modules, module{name, folder})
 		}
 		modules = append(modules, replacements(manifest, folder)...)
-		for _, name := range manifest.Values("require") {
-			modules = append(modules, module{path: name})
+		for _, s := range manifest.Settings {
+			if name := manifest.Name(s.Value); strings.HasPrefix(spelling, name) && manifest.Name(s.Key) == "require" {
+				modules = append(modules, module{path: name})
+			}
 		}
 	}
 	for own := false; ; folder = path.Dir(folder) {
