@@ -9,6 +9,11 @@ import (
 
 // callback walks a function that belongs to the code that it is written in.
 func (x *extractor) callback(n syntax.Node, g giver) facts.ExprID {
+	if g.argument < 0 {
+		if name := x.registeredAs(n); name != "" {
+			return x.inline(n, name, 0, signature{})
+		}
+	}
 	lambda, _ := x.typedCallback(n, g)
 	return lambda
 }
@@ -60,32 +65,50 @@ func (x *extractor) typedCallback(n syntax.Node, g giver) (lambda, first facts.E
 }
 
 // handler declares a callback that nothing else would stand for: one at the top
-// of a file, a test, or one that is registered under a path. It returns none for others.
+// of a file, a test, or one that serves requests. It returns none for others.
 func (x *extractor) handler(call, n syntax.Node, position int) facts.ExprID {
-	t := x.Tree
-	callee, label := t.Child(call, fCallee), ""
-	if first := t.NamedChild(t.Child(call, fArguments), 0); t.Kind(first) == kString || t.Kind(first) == kTemplate {
-		label = strings.Join(strings.Fields(string(t.Text(first)[1:max(len(t.Text(first))-1, 1)])), " ")
+	given := signature{argument: position + 1}
+	if name := x.registeredAs(n); name != "" {
+		return x.inline(n, name, 0, given)
 	}
-	verb, root := x.calleeWords(callee)
+	verb, root := x.calleeWords(x.Tree.Child(call, fCallee))
+	label := x.label(x.firstArgument(call))
 	atTop := x.function == nil && x.Owner == facts.Module || x.function != nil && x.function.suite && label != "" && testWords[root]
 	if verb == "" || !atTop && !strings.HasPrefix(label, "/") {
 		return 0
 	}
-	d := facts.Decl{Kind: facts.Function, Flags: facts.Anonymous | facts.Retyped, Pos: t.Start(n), Span: x.Span(n)}
+	var flags facts.DeclFlags
 	if testWords[root] {
 		verb = root
 	}
 	if root == "it" || root == "test" {
-		d.Flags |= facts.Test
+		flags = facts.Test
 	}
+	return x.inline(n, verb+"("+label+")", flags, given)
+}
+
+func (x *extractor) inline(n syntax.Node, name string, flags facts.DeclFlags, s signature) facts.ExprID {
+	d := facts.Decl{Kind: facts.Function, Flags: flags | facts.Anonymous | facts.Retyped, Name: x.Word(name), Pos: x.Tree.Start(n), Span: x.Span(n)}
+	var id facts.DeclID
+	x.Nest(d.Span, func() { id = x.declareFunction(d, n, s) })
+	return x.Mention(id)
+}
+
+func (x *extractor) firstArgument(call syntax.Node) syntax.Node {
+	return x.Tree.NamedChild(x.Tree.Child(call, fArguments), 0)
+}
+
+// label returns the text of a string on one line, and "" for anything else.
+func (x *extractor) label(n syntax.Node) string {
+	if kind := x.Tree.Kind(n); kind != kString && kind != kTemplate {
+		return ""
+	}
+	text := x.Tree.Text(n)
+	label := strings.Join(strings.Fields(string(text[1:max(len(text)-1, 1)])), " ")
 	if len(label) > 2*longestName {
 		label = strings.ToValidUTF8(label[:2*longestName], "")
 	}
-	d.Name = x.Word(verb + "(" + label + ")")
-	var id facts.DeclID
-	x.Nest(d.Span, func() { id = x.declareFunction(d, n, signature{argument: position + 1}) })
-	return x.Mention(id)
+	return label
 }
 
 // calleeWords returns the last and first names in a callee such as it.each(rows).
