@@ -22,6 +22,7 @@ const (
 var commands = map[string]func(*server, context.Context, argument) (any, error){
 	"faultline.check":       (*server).check,
 	"faultline.routes":      (*server).routes,
+	"faultline.route":       (*server).route,
 	"faultline.impact":      (*server).impact,
 	"faultline.slice":       func(s *server, ctx context.Context, a argument) (any, error) { return s.slice(ctx, a) },
 	"faultline.locations":   (*server).locations,
@@ -107,6 +108,14 @@ func (s *server) routes(ctx context.Context, a argument) (any, error) {
 		return nil, err
 	}
 	return across(folders, mergeRoutes, func(f *folder) (*ops.RoutesResult, error) { return f.Routes(ctx) })
+}
+
+func (s *server) route(ctx context.Context, a argument) (any, error) {
+	v, subject, err := s.subject(ctx, a)
+	if err != nil {
+		return nil, err
+	}
+	return v.folder.Route(ctx, ops.RouteRequest{Subject: subject, Base: a.Base})
 }
 
 func (s *server) impact(ctx context.Context, a argument) (any, error) {

@@ -65,6 +65,11 @@ func describeChange(c *impact.Change) string {
 	switch c.Kind {
 	case impact.Added, impact.Removed, impact.Moved:
 		return fmt.Sprintf("%s was %s", name, c.Kind)
+	case impact.Rerouted:
+		if c.Successor != "" {
+			return fmt.Sprintf("%s is now %s", name, c.Successor)
+		}
+		return name + " was removed"
 	case impact.Renamed:
 		return fmt.Sprintf("%s was renamed to %s", name, c.After.Name())
 	case impact.Redeclared:

@@ -8,6 +8,7 @@ import (
 
 	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/index"
+	"github.com/faultline/faultline/internal/ops"
 )
 
 // The codes of the diagnostics that are not findings.
@@ -15,6 +16,7 @@ const (
 	blastRadius   = "blast-radius"
 	skippedFile   = "skipped"
 	projectFile   = "project-file"
+	routeChanged  = "route-changed"
 	configuration = "configuration"
 )
 
@@ -28,8 +30,16 @@ func (v *view) diagnose() map[string]sheet {
 		for _, change := range v.report.Changes {
 			if len(change.Findings) > 0 {
 				v.diagnoseChange(change, byPath)
+			} else if change.Kind == impact.Rerouted && change.At.Exists() {
+				// Its clients are not here, so nothing is proven to fail.
+				file, span := v.placeOf(change)
+				message := describeChange(change) + ", which breaks its clients"
+				byPath[file.Path] = append(byPath[file.Path], diagnostic(v.rangeOf(file, span), protocol.DiagnosticSeverityInformation, routeChanged, message))
 			}
 		}
+	}
+	for _, remark := range ops.RemarksIn(v.graph) {
+		byPath[remark.File] = append(byPath[remark.File], diagnostic(wholeLine(remark.Line), protocol.DiagnosticSeverityInformation, string(remark.Code), remark.Message))
 	}
 	for _, skipped := range v.skipped {
 		if v.documents[skipped.File] != nil {

@@ -12,7 +12,6 @@ import (
 
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
-	"github.com/faultline/faultline/internal/ops"
 )
 
 // A hover stands under that of the language's own server, so its lists are short.
@@ -76,6 +75,7 @@ func (h *hover) paragraphs() []string {
 	}
 	// Two spaces end a line in Markdown, and are not seen in plain text.
 	paragraphs := []string{strings.Join(headline, separator), h.routeList(), strings.Join(notes, "  \n")}
+	paragraphs = append(paragraphs, h.dossier()...)
 	return slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" })
 }
 
@@ -95,31 +95,9 @@ func (h *hover) routeList() string {
 	return strings.Join(lines, "\n")
 }
 
-// data says what the declaration is in the database, or does to it.
-func (h *hover) data() string {
-	g := h.view.graph
-	switch stores := g.Stores(h.Key()); {
-	case len(stores) > 0 && stores[0].Column == "":
-		return "Table " + h.code(stores[0].Table) + "."
-	case len(stores) > 0:
-		return "Column " + enumerate(stores, hoverTables, func(s graph.Store) string { return h.code(s.String()) }) + "."
-	case !h.Decl().Kind.Callable():
-		return ""
-	}
-	reads, writes := ops.Tables(g, h.Symbol)
-	var sentences []string
-	if len(reads) > 0 {
-		sentences = append(sentences, "Reads "+enumerate(reads, hoverTables, h.code)+".")
-	}
-	if len(writes) > 0 {
-		sentences = append(sentences, "Writes "+enumerate(writes, hoverTables, h.code)+".")
-	}
-	return strings.Join(sentences, " ")
-}
-
 // callers names some only where they can be clicked. Bare names would say little.
 func (h *hover) callers() string {
-	if h.markup != linkedMarkdown || h.Users == 0 {
+	if h.markup != linkedMarkdown || h.Users == 0 || len(h.view.graph.Stores(h.Key())) > 0 {
 		return ""
 	}
 	users := h.view.graph.Reach(1, h.Key()).Symbols()

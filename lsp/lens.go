@@ -46,7 +46,7 @@ func (s *server) codeLens(ctx context.Context, params *protocol.CodeLensParams) 
 	return lenses, nil
 }
 
-// mayHaveLens leaves out variables and fields until they change: they are too many.
+// mayHaveLens leaves out variables, and fields that are no columns, until they change: they are too many.
 func (v *view) mayHaveLens(s graph.Symbol) bool {
 	change, d := v.changes[s.Key()], s.Decl()
 	switch {
@@ -54,7 +54,7 @@ func (v *view) mayHaveLens(s graph.Symbol) bool {
 		return true
 	case runsUnnamed(s) || d.Transparent() || d.Flags&(facts.Overload|facts.Accessor|facts.Local) != 0:
 		return false
-	case d.Kind.Callable() || d.Kind == facts.Class:
+	case d.Kind.Callable() || d.Kind == facts.Class || len(v.graph.Stores(s.Key())) > 0:
 		return change != nil || v.settings.Lenses == allLenses
 	}
 	return change != nil && change.Kind != impact.Added

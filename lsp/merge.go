@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/internal/ops"
 )
 
@@ -40,7 +41,13 @@ func (f *folder) absoluteDeclaration(d ops.Declaration) ops.Declaration {
 }
 
 func mergeCheck(all, part *ops.CheckResult, f *folder) {
-	all.Changes = union(all.Changes, part.Changes, func(c *ops.Change) { c.Declaration = f.absoluteDeclaration(c.Declaration) })
+	all.Changes = union(all.Changes, part.Changes, func(c *ops.Change) {
+		if c.Kind == impact.Rerouted {
+			c.File = f.absolute(c.File)
+		} else {
+			c.Declaration = f.absoluteDeclaration(c.Declaration)
+		}
+	})
 	all.Findings = union(all.Findings, part.Findings, func(x *ops.Finding) { x.File, x.Cause = f.absolute(x.File), f.absolute(x.Cause) })
 	all.Routes = union(all.Routes, part.Routes, func(*ops.ScoredRoute) {})
 	all.Unparsed = union(all.Unparsed, part.Unparsed, func(file *string) { *file = f.absolute(*file) })
@@ -55,6 +62,7 @@ func mergeCheck(all, part *ops.CheckResult, f *folder) {
 
 func mergeRoutes(all, part *ops.RoutesResult, f *folder) {
 	all.Routes = union(all.Routes, part.Routes, func(r *ops.HandledRoute) { r.Handler = f.absoluteDeclaration(r.Handler) })
+	all.Remarks = union(all.Remarks, part.Remarks, func(r *ops.Remark) { r.File = f.absolute(r.File) })
 	all.Skipped = union(all.Skipped, part.Skipped, func(s *ops.Skipped) { s.File = f.absolute(s.File) })
 }
 

@@ -38,7 +38,7 @@ func (v *view) load(ctx context.Context) (err error) {
 		v.snapshot = v.report.Now
 		v.changes, v.damage = map[graph.Key]*impact.Change{}, map[*impact.Change]damage{}
 		for _, change := range v.report.Changes {
-			if change.After.Exists() {
+			if change.After.Exists() && change.Kind != impact.Rerouted {
 				v.changes[change.After.Key()] = change
 			}
 			if len(change.Findings) > 0 {
@@ -118,7 +118,7 @@ func (v *view) placeOf(change *impact.Change) (*graph.Source, facts.Span) {
 		return nil, facts.Span{}
 	}
 	f := at.Source.Facts
-	if !change.After.Exists() {
+	if !change.After.Exists() && at.Key() != change.Before.Key() {
 		// What was removed left a gap under the neighbour above it.
 		if above := v.neighbourAbove(change.Before); above.Exists() {
 			last := f.Layout.Line(max(above.Decl().Span.End, 1) - 1)

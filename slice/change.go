@@ -18,7 +18,8 @@ func OfChange(ctx context.Context, report *impact.Report, options Options) (*Sli
 	c.before = report.Before
 	c.propose(piece{cut: func(e *excerpt) { c.noteReport(e, report) }})
 
-	changes := slices.Clone(report.Changes)
+	// The edit that changed a route is listed by itself.
+	changes := slices.DeleteFunc(slices.Clone(report.Changes), func(c *impact.Change) bool { return c.Kind == impact.Rerouted })
 	slices.SortStableFunc(changes, func(a, b *impact.Change) int {
 		return cmp.Or(
 			cmp.Compare(min(len(b.Findings), 1), min(len(a.Findings), 1)),

@@ -42,16 +42,18 @@ func showCheck(p *printer, r *ops.CheckResult) {
 	byCause := map[string][][]cell{}
 	scores := map[impact.Score]int{}
 	for _, f := range r.Findings {
-		severity := cell{red, "error"}
-		if f.Score < impact.Hard {
-			severity = cell{yellow, "warning"}
-		}
-		byCause[f.Cause] = append(byCause[f.Cause], []cell{{plain, p.place(f.File, f.Line).text}, severity, {plain, f.Message}})
+		byCause[f.Cause] = append(byCause[f.Cause], p.finding(f))
 		scores[f.Score]++
 	}
 
 	p.linef(dim, "%s since %s", words.Count(len(r.Changes), "change"), r.Base)
+	var rerouted [][]cell
 	for _, c := range r.Changes {
+		if c.Kind == impact.Rerouted && c.Now != "" {
+			rerouted = append(rerouted, []cell{{bold, c.ID}, {plain, "is now " + c.Now}})
+		} else if c.Kind == impact.Rerouted {
+			rerouted = append(rerouted, []cell{{bold, c.ID}, {plain, "was removed"}})
+		}
 		if rows := byCause[c.ID]; rows != nil {
 			p.line()
 			p.line(cell{bold, shortName(c.ID)}, cell{plain, ": " + describeChange(c.Kind) + "  "}, p.place(c.File, c.Line))
@@ -59,6 +61,7 @@ func showCheck(p *printer, r *ops.CheckResult) {
 			delete(byCause, c.ID)
 		}
 	}
+	p.section(words.Count(len(rerouted), "route")+" gone for clients", rerouted)
 	routes := map[impact.Score][][]cell{}
 	for _, route := range r.Routes {
 		routes[route.Score] = append(routes[route.Score], []cell{{cyan, route.Method}, {plain, route.Path}})
@@ -85,6 +88,8 @@ func showCheck(p *printer, r *ops.CheckResult) {
 		p.linef(bold, "%s, %s.", words.Count(scores[impact.Hard], "error"), words.Count(scores[impact.Medium], "warning"))
 	case len(r.Unparsed) > 0:
 		p.linef(yellow, "The change cannot be checked in full until it parses.")
+	case len(rerouted) > 0:
+		p.linef(yellow, "Nothing in this workspace is broken, but its clients may be.")
 	default:
 		p.linef(green, "Nothing is broken.")
 	}
@@ -94,6 +99,14 @@ func showCheck(p *printer, r *ops.CheckResult) {
 	if r.Unresolved > 0 {
 		p.linef(yellow, "Not checked: %s with the name of something that changed.", words.Count(r.Unresolved, "unresolved call"))
 	}
+}
+
+func (p *printer) finding(f ops.Finding) []cell {
+	severity := cell{red, "error"}
+	if f.Score < impact.Hard {
+		severity = cell{yellow, "warning"}
+	}
+	return []cell{{plain, p.place(f.File, f.Line).text}, severity, {plain, f.Message}}
 }
 
 func describeChange(kind impact.ChangeKind) string {

@@ -46,6 +46,11 @@ func routesCommand() *cobra.Command {
 		if p.table("", rows); len(rows) == 0 {
 			p.linef(plain, "No routes were found.")
 		}
+		rows = nil
+		for _, remark := range r.Remarks {
+			rows = append(rows, []cell{{plain, p.place(remark.File, remark.Line).text}, {yellow, remark.Message}})
+		}
+		p.section("Routers", rows)
 		p.skipped(r.Skipped)
 	})
 }

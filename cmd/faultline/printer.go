@@ -86,6 +86,14 @@ func (p *printer) heading(format string, args ...any) {
 	p.linef(bold, format, args...)
 }
 
+// section is a heading and a table, or nothing if there are no rows.
+func (p *printer) section(title string, rows [][]cell) {
+	if len(rows) > 0 {
+		p.heading("%s", title)
+		p.table("  ", rows)
+	}
+}
+
 // maxPadding keeps one long cell from pushing a whole column off the screen.
 const maxPadding = 64
 

@@ -177,3 +177,16 @@ func (g *Graph) UsesBy(key Key) []Use {
 	}
 	return uses
 }
+
+// Overrides returns the members outside tests that may run in place of one, by file and position.
+func (g *Graph) Overrides(key Key) (members []Symbol) {
+	if n := g.node(g.ids.get(key)); n.file != nil && n.symbol().Decl().Kind == facts.Method {
+		for _, a := range n.users {
+			if from := g.node(a.from); a.kind == Overrides && from.file.Kind == Code {
+				members = append(members, from.symbol())
+			}
+		}
+	}
+	slices.SortFunc(members, Symbol.Compare)
+	return slices.Compact(members)
+}

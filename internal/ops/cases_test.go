@@ -10,6 +10,7 @@ import (
 
 	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/index"
+	"github.com/faultline/faultline/internal/dossier"
 	"github.com/faultline/faultline/internal/ops"
 )
 
@@ -29,6 +30,7 @@ func TestCases(t *testing.T) {
 			c.checkCalls(t, s)
 			c.checkRoutes(t, s)
 			c.checkReach(t, s)
+			c.checkDossiers(t, s)
 			if !maps.Equal(c.before, c.after) {
 				c.after.write(t, root, c.before)
 				s.Workspace.Refresh()
@@ -107,6 +109,13 @@ func (c caseFile) checkRoutes(t *testing.T, s *ops.Service) {
 		got = append(got, routeName(r.Method, r.Path))
 	}
 	expectSameSet(t, "routes", got, listedRoutes(want...))
+	if want := c.header["remarks:"]; want != nil {
+		var got []string
+		for _, r := range result.Remarks {
+			got = append(got, string(r.Code)+" "+placeOf(r.File, r.Line))
+		}
+		expectSameSet(t, "remarks", got, listedRoutes(want...))
+	}
 }
 
 func (c caseFile) checkReach(t *testing.T, s *ops.Service) {
@@ -122,6 +131,34 @@ func (c caseFile) checkReach(t *testing.T, s *ops.Service) {
 			got = append(got, routeName(r.Method, r.Path))
 		}
 		expectSameSet(t, "routes that reach "+target, got, listedRoutes(want))
+	}
+}
+
+func (c caseFile) checkDossiers(t *testing.T, s *ops.Service) {
+	for _, key := range []string{"needs ", "takes ", "gives "} {
+		for _, line := range c.header[key] {
+			target, want, _ := strings.Cut(line, " => ")
+			result, err := s.Route(t.Context(), ops.RouteRequest{Subject: ops.Subject{Target: target}})
+			if err != nil {
+				t.Errorf("%s: %v", target, err)
+				continue
+			}
+			got := dossier.Outline(result.Response, 9)
+			switch key {
+			case "takes ":
+				got = cmp.Or(strings.Join(dossier.Takes(result.Request, 9), "; "), "none")
+			case "needs ":
+				var needs []string
+				for _, need := range result.Needs {
+					needs = append(needs, routeName(need.Method, need.Path))
+				}
+				expectSameSet(t, key+target, needs, listedRoutes(want))
+				continue
+			}
+			if got != want {
+				t.Errorf("%s%s:\n got %s\nwant %s", key, target, got, want)
+			}
+		}
 	}
 }
 
@@ -146,6 +183,15 @@ func (c caseFile) checkFindings(t *testing.T, s *ops.Service) {
 	expectSameSet(t, "hard findings", places[impact.Hard], c.after.marked("break"))
 	expectSameSet(t, "medium findings", places[impact.Medium], c.after.marked("warn"))
 
+	if want := c.header["changes:"]; want != nil {
+		var got []string
+		for _, change := range result.Changes {
+			if method, path, _ := strings.Cut(change.ID, " "); change.Kind == impact.Rerouted {
+				got = append(got, routeName(method, path))
+			}
+		}
+		expectSameSet(t, "changed routes", got, listedRoutes(want...))
+	}
 	if want := c.header["broken:"]; want != nil {
 		var got []string
 		for _, r := range result.Routes {

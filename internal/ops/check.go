@@ -31,6 +31,8 @@ type Change struct {
 	Declaration
 	Kind  impact.ChangeKind `json:"kind"`
 	Score impact.Score      `json:"score"`
+	// Now is the route that the handler of a changed one has instead.
+	Now string `json:"now,omitempty"`
 }
 
 // Finding is a site that fails, or may. Its cause is the id of a change.
@@ -90,18 +92,21 @@ func Summarise(report *impact.Report) *CheckResult {
 	for _, c := range report.Changes {
 		declaration := Declare(c.Subject())
 		declaration.ID = c.ID
-		result.Changes = append(result.Changes, Change{declaration, c.Kind, c.Score})
-		if c.Score == impact.Hard && c.Before.Exists() && !counted[c.Before.Name()] {
+		result.Changes = append(result.Changes, Change{declaration, c.Kind, c.Score, c.Successor})
+		if c.Score == impact.Hard && c.Kind != impact.Rerouted && c.Before.Exists() && !counted[c.Before.Name()] {
 			counted[c.Before.Name()] = true
 			result.Unresolved += UnknownUses(g, c.Before).Unresolved
 		}
 	}
 	for _, f := range report.Findings {
-		column := f.File.Facts.Layout.Column(f.Span().Start) + 1
-		result.Findings = append(result.Findings, Finding{f.File.Path, f.Line(), column, f.Score, f.Code, f.Message, f.Cause.ID})
+		result.Findings = append(result.Findings, summariseFinding(f))
 	}
 	for _, r := range report.Routes {
 		result.Routes = append(result.Routes, ScoredRoute{r.Method, r.Path, r.Score})
 	}
 	return result
+}
+
+func summariseFinding(f *impact.Finding) Finding {
+	return Finding{f.File.Path, f.Line(), f.File.Facts.Layout.Column(f.Span().Start) + 1, f.Score, f.Code, f.Message, f.Cause.ID}
 }

@@ -2,6 +2,8 @@ package ops
 
 import (
 	"context"
+
+	"github.com/faultline/faultline/internal/graph"
 )
 
 // IndexResult sums up the graph.
@@ -46,6 +48,29 @@ func (s *Service) Index(ctx context.Context) (*IndexResult, error) {
 type RoutesResult struct {
 	Routes  []HandledRoute `json:"routes"`
 	Skipped []Skipped      `json:"skipped"`
+	Remarks []Remark       `json:"remarks"`
+}
+
+// Remark is something amiss with a router.
+type Remark struct {
+	File    string           `json:"file"`
+	Line    int              `json:"line"`
+	Code    graph.RemarkKind `json:"code"`
+	Message string           `json:"message"`
+}
+
+var remarks = map[graph.RemarkKind]string{
+	graph.Unmounted:  "this router is never mounted, as far as can be seen, so its routes are not listed",
+	graph.MountCycle: "this mounts a router within itself; its routes are listed only once",
+}
+
+// RemarksIn returns what is amiss with the routers of a graph.
+func RemarksIn(g *graph.Graph) []Remark {
+	all := []Remark{}
+	for _, r := range g.Routing().Remarks {
+		all = append(all, Remark{r.Path, g.File(r.Path).Line(r.Site), r.Kind, remarks[r.Kind]})
+	}
+	return all
 }
 
 // HandledRoute is a route with its handler.
@@ -62,7 +87,7 @@ func (s *Service) Routes(ctx context.Context) (*RoutesResult, error) {
 		return nil, err
 	}
 	g := snapshot.Graph()
-	result := &RoutesResult{Routes: []HandledRoute{}, Skipped: SkippedIn(g)}
+	result := &RoutesResult{Routes: []HandledRoute{}, Skipped: SkippedIn(g), Remarks: RemarksIn(g)}
 	for _, route := range g.Routes() {
 		result.Routes = append(result.Routes, HandledRoute{route.Method, route.Path, Declare(g.Symbol(route.Handler))})
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/index"
+	"github.com/faultline/faultline/internal/dossier"
 	"github.com/faultline/faultline/internal/graph"
 )
 
@@ -19,6 +20,9 @@ type Service struct {
 
 	mu   sync.Mutex
 	last *impact.Report // many requests follow each edit, and need the same one
+
+	described *index.Snapshot
+	dossiers  *dossier.Compiler
 }
 
 // Declaration is a symbol with the place of its name.

@@ -39,7 +39,7 @@ class Product(Base):
     name: Mapped[str]
     price_cents: Mapped[int]
     stock: Mapped[int]
-    image_id: Mapped[int | None] = mapped_column(ForeignKey("images.id"))
+    image_id: Mapped[int] = mapped_column(ForeignKey("images.id"))
 
 
 class Order(Base):

@@ -29,7 +29,7 @@ class ProductIn(BaseModel):
     name: str = Field(min_length=1, max_length=200)
     price_cents: int = Field(ge=0, le=100_000_000)
     stock: Quantity = 100
-    image_id: int | None = None
+    image_id: int
 
 
 class ProductOut(BaseModel):
@@ -37,7 +37,7 @@ class ProductOut(BaseModel):
     name: str
     price_cents: int
     stock: int
-    image_id: int | None
+    image_id: int
 
 
 class Stock(BaseModel):

@@ -9,8 +9,9 @@ def log_in(client, username):
     client.headers["Authorization"] = f"Bearer {token}"
 
 
-def add_kettles(client, **fields):
-    return client.post("/products", json={"name": "Kettle", "price_cents": 2500, "stock": 3, **fields})
+def add_kettles(client, image_id=None):
+    image_id = image_id or client.post("/images", files={"file": ("kettle.png", b"pixels")}).json()["id"]
+    return client.post("/products", json={"name": "Kettle", "price_cents": 2500, "stock": 3, "image_id": image_id})
 
 
 def basket(*quantities):

@@ -23,7 +23,7 @@ def find_products(session: Session, max_price_cents: int | None = None) -> Seque
 
 
 def add_product(session: Session, draft: ProductIn) -> Product:
-    if draft.image_id is not None and session.get(Image, draft.image_id) is None:
+    if session.get(Image, draft.image_id) is None:
         raise NotFoundError(f"There is no image {draft.image_id}.")
     product = Product(
         name=draft.name,

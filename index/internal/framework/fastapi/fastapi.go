@@ -2,6 +2,7 @@
 package fastapi
 
 import (
+	"github.com/faultline/faultline/index/internal/describe"
 	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/index/internal/replay"
@@ -11,8 +12,9 @@ import (
 
 // Rules find routes, and link and describe their dependencies.
 var Rules = framework.Rules{
-	Link:   link.Library{Call: callDepends, Parameter: injected, Member: routerMember, Decorator: decorator, LinkCall: linkCall, LinkDecl: linkDecl},
-	Replay: replay.Framework{Name: title, Router: routerKind, Construct: construct, Methods: methods, Field: field},
+	Link:     link.Library{Call: callDepends, Parameter: injected, Member: routerMember, Decorator: decorator, LinkCall: linkCall, LinkDecl: linkDecl},
+	Replay:   replay.Framework{Name: title, Router: routerKind, Construct: construct, Methods: methods, Field: field},
+	Describe: describe.Rules{Route: describeRoute, Class: describeClass},
 }
 
 const title = "FastAPI"

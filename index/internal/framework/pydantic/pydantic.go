@@ -14,8 +14,9 @@ import (
 
 // Rules type what models make of themselves, and tie them to their fields and validators.
 var Rules = framework.Rules{
-	Link:   link.Library{Call: call, Decorator: decorator, Supplies: supplies, LinkCall: linkCall, LinkDecl: linkDecl},
-	Replay: replay.Framework{Call: fieldDefault},
+	Link:     link.Library{Call: call, Decorator: decorator, Supplies: supplies, LinkCall: linkCall, LinkDecl: linkDecl},
+	Replay:   replay.Framework{Call: fieldDefault},
+	Describe: schemas,
 }
 
 // fieldDefault lets a field of a settings object have its default.
