@@ -91,15 +91,18 @@ func (c *comparison) compareDeclarations(was, is *graph.File) {
 		c.record(Removed, Hard, was.Symbol(facts.Module), graph.Symbol{})
 		return
 	}
+	removed := only(was, c.now, 0)
 	for id, key := range is.Keys {
 		if before, after := c.before.Symbol(key), is.Symbol(facts.DeclID(id)); before.Exists() && isNamed(after) {
-			if kind, score := difference(before, after); score > 0 {
+			if c.isNoLongerColumn(before, after) {
+				removed = append(removed, before)
+			} else if kind, score := difference(before, after); score > 0 {
 				c.record(kind, score, before, after)
 			}
 		}
 	}
 	added := only(is, c.before, 0)
-	for _, s := range only(was, c.now, 0) {
+	for _, s := range removed {
 		c.recordRemoval(s, is, &added)
 	}
 	for _, s := range added {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
 
@@ -24,9 +25,27 @@ func (c *comparison) findLostColumns() {
 		}
 		code, message, score := c.describeLoss(lost, cause)
 		for _, use := range uses {
-			c.report(use.File, use.Site, score, code, message, cause).Part = use.Part
+			if !c.hasMoved(use) {
+				c.report(use.File, use.Site, score, code, message, cause).Part = use.Part
+			}
 		}
 	}
+}
+
+// isNoLongerColumn reports whether the name of a column lives on only as a
+// property, or as something that a method assigns.
+func (c *comparison) isNoLongerColumn(before, after graph.Symbol) bool {
+	declared := func(s graph.Symbol) bool {
+		return s.Decl().Kind == facts.Field && s.Source.Facts.Stmts[s.Decl().Stmt].Owner == s.Index
+	}
+	return declared(before) && !declared(after) && len(c.before.Stores(before.Key())) > 0 && len(c.now.Stores(after.Key())) == 0
+}
+
+// hasMoved reports whether a word that may be of several tables still names a column of one.
+func (c *comparison) hasMoved(use graph.Use) bool {
+	return use.Part.Length > 0 && slices.ContainsFunc(use.File.Edges, func(e graph.Edge) bool {
+		return e.Site == use.Site && e.Part == use.Part && len(c.now.Stores(e.To)) > 0
+	})
 }
 
 // causeOfLoss returns the change to a model or field. There is none where only its last use has gone.
@@ -54,7 +73,8 @@ func (c *comparison) describeLoss(lost graph.Store, cause *Change) (code, messag
 		successors = append(successors, c.now.Stores(cause.After.Key())...)
 	}
 	i := slices.IndexFunc(successors, func(s graph.Store) bool {
-		return (s.Column == "") == (lost.Column == "") && (s.Column == "" || s.Table == lost.Table)
+		// One declaration may stand for all the columns of a table.
+		return (s.Column == "") == (lost.Column == "") && (s.Column == "" || s.Table == lost.Table && len(c.before.Stores(s.Key())) == 0)
 	})
 	switch {
 	case i >= 0:

@@ -74,6 +74,8 @@ func (c *comparison) reportMiss(file *graph.File, miss graph.Miss, was graph.Sym
 	code, message := c.describeMiss(file, miss, cause, name)
 	if via := c.now.Symbol(miss.Via); via.Exists() {
 		message += ", and " + via.QualifiedName() + " still mirrors it"
+	} else if miss.Queried && f.Exprs[miss.Site].Kind == facts.Member {
+		message += "; this is now only what a method assigns, and is neither loaded nor saved"
 	} else if !miss.Proven && (f.Exprs[miss.Site].Kind == facts.Keyword || f.Exprs[miss.Site].Kind == facts.String) {
 		message += "; this argument may be ignored or refused"
 	} else if !miss.Proven {
@@ -146,7 +148,7 @@ func callsInherited(method graph.Symbol) bool {
 // causeOfMiss returns the change that took a name away.
 func (c *comparison) causeOfMiss(file *graph.File, miss graph.Miss, was graph.Symbol, name string) *Change {
 	if was.Exists() {
-		if change := c.changeAround(was); change != nil && change.gone() {
+		if change := c.changeAround(was); change != nil && (change.gone() || givesName(change, miss, name)) {
 			return change
 		}
 	}
@@ -167,6 +169,13 @@ func (c *comparison) causeOfMiss(file *graph.File, miss graph.Miss, was graph.Sy
 		}
 	}
 	return cmp.Or(elsewhere, c.anyCause(holder))
+}
+
+// givesName reports whether a changed field is what a class had a name from,
+// as a relation gives one to the model at its other end.
+func givesName(change *Change, miss graph.Miss, name string) bool {
+	was := change.Before
+	return was.Exists() && was.Decl().Kind == facts.Field && (miss.Queried || was.Name() != name)
 }
 
 // holder returns the module or class in which a name was looked for, if it exists.
@@ -208,6 +217,8 @@ func (c *comparison) describeMiss(file *graph.File, miss graph.Miss, cause *Chan
 			return "missing-module", fmt.Sprintf("%s can no longer be imported", name)
 		case holder.Decl().Transparent():
 			return "missing-member", fmt.Sprintf("the object from %s no longer has %s", holder.Holder().Name(), name)
+		case holder.Index != facts.Module && givesName(cause, miss, name):
+			return "missing-member", fmt.Sprintf("%s no longer gives %s the name %s", cause.Before.QualifiedName(), holder.Name(), name)
 		case holder.Index != facts.Module:
 			return "missing-member", fmt.Sprintf("%s no longer inherits %s", holder.Name(), name)
 		case holder.Source == file.Source:

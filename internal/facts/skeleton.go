@@ -82,7 +82,9 @@ type ExprKind uint8
 
 // The kinds of expression.
 const (
-	Opaque ExprKind = iota // nothing is known of its value
+	// Opaque is one of whose value nothing is known. For its own rules, a language may
+	// keep in A and B the operands of an operator, or the text of a regular expression.
+	Opaque ExprKind = iota
 
 	// A is a name.
 	Name    // B is its definition; none if no scope of the file has bound it

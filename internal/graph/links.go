@@ -89,6 +89,8 @@ type Miss struct {
 	Via  Key
 	// Proven means that nothing outside the workspace can supply the name.
 	Proven bool
+	// Queried means that only a column or relation would do, not any member.
+	Queried bool
 }
 
 // Sought returns the name that was looked up.

@@ -14,6 +14,8 @@ type Route struct {
 	// Framework names what serves it, and Registered is the call that said so, if one did.
 	Framework  string
 	Registered Place
+	// Through lists the calls that put middleware before it, which may be a library's and so have no key.
+	Through []Place
 }
 
 func (r Route) String() string { return r.Method + " " + r.Path }

@@ -31,10 +31,34 @@ func WordIn(site facts.ExprID, offset int, name string) Word {
 // UseWord links a word to the member of a class that it names, and returns that.
 // Where there is none, fails says whether that is an error.
 func (l *FileLinker) UseWord(class *Value, w Word, kind graph.EdgeKind, fails bool) Meaning {
-	m, found := l.classMember(class, w.Name)
-	if !found {
+	return l.useWord(class, w, kind, fails, false)
+}
+
+// UseQueried is UseWord for a name in a query, which the rule Queried finds.
+func (l *FileLinker) UseQueried(model *Value, w Word, kind graph.EdgeKind, fails bool) Meaning {
+	return l.useWord(model, w, kind, fails, true)
+}
+
+// lookUp finds a name as a member, or as a query would.
+func (e *Evaluator) lookUp(class *Value, name string, queried bool) (Meaning, bool) {
+	if !queried {
+		return e.classMember(class, name)
+	}
+	for i := range e.language.Libraries {
+		if rule := e.language.Libraries[i].Queried; rule != nil {
+			if m, found := rule(e, class, name); found {
+				return m, true
+			}
+		}
+	}
+	return Meaning{}, false
+}
+
+func (l *FileLinker) useWord(class *Value, w Word, kind graph.EdgeKind, fails, queried bool) Meaning {
+	m, found := l.lookUp(class, w.Name, queried)
+	if !found && class.Symbol.Exists() {
 		_, absent := l.suppliedFromOutside(class, w.Name)
-		miss := graph.Miss{Owner: class.Symbol.Key(), Site: w.Site, Part: w.Part, Proven: absent && fails}
+		miss := graph.Miss{Owner: class.Symbol.Key(), Site: w.Site, Part: w.Part, Proven: absent && fails, Queried: queried}
 		if w != l.WordAt(w.Site) {
 			miss.Name, miss.Via = w.Name, w.Via.Key()
 		}

@@ -94,8 +94,10 @@ func (e *Evaluator) classMember(v *Value, name string) (Meaning, bool) {
 			}
 		}
 	}
-	if binding.Binding == nil {
-		return Meaning{}, false
+	if binding.Binding == nil || binding.Def == 0 {
+		if m, found := e.derived(v, name); found || binding.Binding == nil {
+			return m, found
+		}
 	}
 	receiver := v
 	if v.Kind == Super {
@@ -118,6 +120,17 @@ func (e *Evaluator) classMember(v *Value, name string) (Meaning, bool) {
 		m.Value = e.through(receiver, m.Value, traits)
 	}
 	return m, true
+}
+
+func (e *Evaluator) derived(v *Value, name string) (Meaning, bool) {
+	for i := range e.language.Libraries {
+		if derived := e.language.Libraries[i].Derived; derived != nil {
+			if m, found := derived(e, v, name); found {
+				return m, true
+			}
+		}
+	}
+	return Meaning{}, false
 }
 
 // through returns what an attribute of a class becomes when a receiver gives it.

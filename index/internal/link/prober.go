@@ -66,7 +66,7 @@ func (p *Prober) Find(file *graph.File, miss graph.Miss) (graph.Symbol, bool) {
 	if site.Kind == facts.Member && e.isSuper(f, site.Operand()) {
 		receiver = &Value{Kind: Super, Symbol: owner, Of: receiver}
 	}
-	m, found := e.classMember(receiver, name)
+	m, found := e.lookUp(receiver, name, miss.Queried)
 	if !m.Decl.Exists() {
 		m.Decl = owner
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/faultline/faultline/internal/graph"
 )
 
-// MarkSetUp says that an expression may take part in registering routes.
+// MarkSetUp says that an expression may take part in registering routes. With none, the file itself does.
 func (l *FileLinker) MarkSetUp(site facts.ExprID) {
 	if l.Source.Kind == graph.Code {
 		l.links.SetUp = append(l.links.SetUp, site)

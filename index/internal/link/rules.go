@@ -89,6 +89,12 @@ type Library struct {
 	Call func(Call) *Value
 	// Member returns a member that the workspace does not declare.
 	Member func(e *Evaluator, receiver *Value, name string) *Value
+	// Derived finds a member that a framework gives a class of the workspace, with
+	// the declaration that it comes from, if any.
+	Derived func(e *Evaluator, v *Value, name string) (Meaning, bool)
+	// Queried finds what a name means in a query of a model, where that is not
+	// just any of its members.
+	Queried func(e *Evaluator, model *Value, name string) (Meaning, bool)
 	// Element returns what a loop over something external sees.
 	Element func(e *Evaluator, v *Value) *Value
 	// Index returns v[key]. The key is "" unless it is a literal.

@@ -70,6 +70,7 @@ func (c *coder) file(f *File) {
 			word(c, &m.Via)
 		}
 		c.flag(&m.Proven)
+		c.flag(&m.Queried)
 	})
 	list(c, &l.Stores, func(_ int, s, _ *graph.Store) {
 		c.text(&s.Table)

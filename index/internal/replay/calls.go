@@ -234,6 +234,9 @@ func (p *Program) enter(callee *closure, c *Call) Value {
 	if fr.handed || fr.self != nil {
 		p.run(fr, r, fr.first)
 	}
+	if p.watch != nil {
+		p.trace(fr, c)
+	}
 	if count := callee.results(); count > 1 {
 		return p.tuples(fr, returns, count)
 	}

@@ -2,6 +2,7 @@ package replay
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/internal/facts"
@@ -84,7 +85,13 @@ func (g *gatherer) gather(value Value) {
 	}
 }
 
+// isRouter also holds for a table of routes.
 func (g *gatherer) isRouter(variable graph.Symbol) bool {
+	if i, found := slices.BinarySearchFunc(g.Files, variable.Source.Path, func(f *graph.File, path string) int { return strings.Compare(f.Path, path) }); found {
+		if role, ok := g.Files[i].Role(variable.Index); ok && role.Kind == graph.Router {
+			return true
+		}
+	}
 	return g.IsRouter(g.Eval(variable.Source, variable.Source.Facts.Assigned(variable.Index)))
 }
 
@@ -145,6 +152,32 @@ func Making(v Value) *Call {
 		return v.Made
 	}
 	return nil
+}
+
+// Returned returns what the call that made v was seen to return, or nil.
+func Returned(v Value) Value {
+	if made, ok := v.(*product); ok {
+		return made.result
+	}
+	return nil
+}
+
+// FunctionOf returns the declaration of a function that v is itself, if any.
+func FunctionOf(v Value) graph.Symbol {
+	if function, ok := v.(*closure); ok {
+		return function.function
+	}
+	return graph.Symbol{}
+}
+
+// Method returns what a call is made on and the name that it calls, if it is of a member.
+func (c *Call) Method() (receiver Value, name string) {
+	if source, site := c.Site(); source != nil && source.Facts.Exprs[site].Kind == facts.Call {
+		if callee := &source.Facts.Exprs[source.Facts.Exprs[site].B]; callee.Kind == facts.Member {
+			return c.eval(c.frame, callee.Operand()), source.Facts.Name(facts.NameID(callee.A))
+		}
+	}
+	return nil, ""
 }
 
 // Callee returns what a call is of, as the linker sees it.

@@ -1,6 +1,7 @@
 package replay
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -126,11 +127,26 @@ func Add(left, right Value) Value {
 	if isString(left) || isString(right) {
 		return concatenate(Text(left), Text(right))
 	}
-	_, leftIsList := left.(*list)
-	if _, rightIsList := right.(*list); !leftIsList && !rightIsList {
+	if !slices.ContainsFunc(Alternatives(left), IsList) && !slices.ContainsFunc(Alternatives(right), IsList) {
 		return nil
 	}
-	return ListOf(append(Items(left), Items(right)...)...)
+	return ListOf(append(distinctItems(left), distinctItems(right)...)...)
+}
+
+// distinctItems keeps a list that grows under one condition after another from doubling each time.
+func distinctItems(v Value) []Value {
+	if len(Alternatives(v)) == 1 {
+		return Items(v)
+	}
+	seen := map[Value]bool{}
+	return slices.DeleteFunc(Items(v), func(item Value) bool {
+		if _, incomparable := item.(Native); incomparable {
+			return false
+		}
+		again := seen[item]
+		seen[item] = true
+		return again
+	})
 }
 
 func otherwise(first Value, second lazy) Value {
@@ -169,7 +185,7 @@ func (p *Program) index(fr *frame, x *facts.Expr) Value {
 		if key, ok := p.eval(fr, facts.ExprID(x.A)).(string); ok && v.get(key) != nil {
 			return v.get(key)()
 		}
-	case *Object:
+	case *Object, Probe:
 		if key, ok := p.eval(fr, facts.ExprID(x.A)).(string); ok && p.Language().Structural {
 			return p.Member(v, key)
 		}
@@ -204,6 +220,8 @@ func (p *Program) dict(fr *frame, pairs []int32) Value {
 			d.keys, d.values = append(d.keys, p.eval(fr, facts.ExprID(x.A))), append(d.values, p.later(fr, x.Operand()))
 		} else if more := dictOf(p.eval(fr, x.Operand())); more != nil {
 			d.keys, d.values = append(d.keys, more.keys...), append(d.values, more.values...)
+		} else if probe, ok := p.eval(fr, x.Operand()).(Probe); ok {
+			d.rest = probe
 		}
 	}
 	return d

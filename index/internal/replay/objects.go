@@ -132,8 +132,9 @@ func (p *Program) literal(fr *frame, id facts.ExprID) Value {
 
 // Member returns a member of anything, which may be unknown.
 func (p *Program) Member(receiver Value, name string) Value {
-	if member := p.ownMember(receiver, name); member != nil {
-		return member
+	own := p.ownMember(receiver, name)
+	if outside, ok := receiver.(*link.Value); own != nil && (!ok || !outside.Is(link.External)) {
+		return own
 	}
 	for _, framework := range p.frameworks {
 		if framework.Member != nil {
@@ -142,7 +143,7 @@ func (p *Program) Member(receiver Value, name string) Value {
 			}
 		}
 	}
-	return nil
+	return own
 }
 
 // Option returns what a dictionary or an object of options has under a key, or None.
@@ -185,11 +186,15 @@ func (p *Program) ownMember(receiver Value, name string) Value {
 			v.fields[name] = once(func() Value { return p.classMember(v, v.Class, name) })
 		}
 		return v.fields[name]()
+	case Probe:
+		return v.Member(name)
 	case above:
 		return p.classMember(v.object, &link.Value{Kind: link.Super, Symbol: v.class, Of: v.object.Class}, name)
 	case *dict:
 		if item := v.get(name); item != nil && p.Language().Structural {
 			return item()
+		} else if v.rest != nil {
+			return v.rest.Member(name)
 		}
 	}
 	return builtinMember(receiver, name)

@@ -64,6 +64,7 @@ type Program struct {
 	globals    map[global]Value
 	shared     map[string]*Router
 	tree       tree
+	watch      func(*Call) // see Tracer
 
 	steps, callDepth, nesting int
 }
@@ -123,6 +124,9 @@ func (p *Program) mark(s *link.SetUp) (sources []*graph.Source, functions []grap
 		}
 		if i, found := slices.BinarySearch(p.marks[source], site); !found {
 			p.marks[source] = slices.Insert(p.marks[source], i, site)
+		}
+		if site == 0 {
+			return
 		}
 		runner := source.Symbol(source.Facts.Runner(source.Facts.StmtOf(site)))
 		if runner.Index != facts.Module && !p.setsUp[runner.Key()] {

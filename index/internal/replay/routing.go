@@ -2,6 +2,7 @@ package replay
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/faultline/faultline/internal/graph"
 )
@@ -80,9 +81,10 @@ func (w *walk) findCycles(r *Router) {
 	w.path = w.path[:len(w.path)-1]
 }
 
-func (w *walk) visit(r *Router, at place) {
+// visit returns the middleware that is in use after the router's last entry.
+func (w *walk) visit(r *Router, at place) []entry {
 	if w.visits++; w.visits > maxRoutes || slices.Contains(w.path, r) {
-		return
+		return at.uses
 	}
 	w.path = append(w.path, r)
 	join := r.framework.Join
@@ -98,7 +100,7 @@ func (w *walk) visit(r *Router, at place) {
 		if copied := at.via.moment; at.via.tie&Copied != 0 && e.moment.module != nil && e.moment.module == copied.module && e.moment.clock > copied.clock {
 			continue
 		}
-		path, guards := join(at.prefix, e.path), slices.Concat(at.guards, r.Guards, e.before)
+		path, guards := join(at.prefix, e.path), slices.Concat(at.guards, r.Guards, r.loaders(e.path), e.before)
 		switch {
 		case e.scope != nil:
 			e.scope = &Scope{join(at.prefix, e.scope.Path), e.scope.Exact, e.scope.Method}
@@ -106,27 +108,44 @@ func (w *walk) visit(r *Router, at place) {
 		case e.tie&Unguarded != 0:
 			w.visit(e.child, place{path, e.before, middleware, forHTTP, at.uses, e})
 		case e.child != nil:
-			w.visit(e.child, place{path, guards, middleware, forHTTP, at.uses, e})
+			if uses := w.visit(e.child, place{path, guards, middleware, forHTTP, at.uses, e}); e.tie&Passing != 0 {
+				at.uses = uses
+			}
 		case e.method == "WS":
-			w.list(r, e, path, slices.Concat(middleware, covering(at.uses, e.method, path), guards))
+			used, through := covering(at.uses, e.method, path)
+			w.list(r, e, path, slices.Concat(middleware, used, guards), through)
 		default:
-			w.list(r, e, path, slices.Concat(middleware, forHTTP, covering(at.uses, e.method, path), guards))
+			used, through := covering(at.uses, e.method, path)
+			w.list(r, e, path, slices.Concat(middleware, forHTTP, used, guards), through)
 		}
 	}
 	w.path = w.path[:len(w.path)-1]
+	return at.uses
 }
 
-func covering(uses []entry, method, path string) (code []graph.Key) {
-	for _, use := range uses {
-		if use.scope.covers(method, path) {
-			code = append(code, use.before...)
+func (r *Router) loaders(path string) (code []graph.Key) {
+	for segment := range strings.SplitSeq(path, "{") {
+		if name, _, closed := strings.Cut(segment, "}"); closed {
+			code = append(code, r.Loaders[name]...)
 		}
 	}
 	return code
 }
 
+func covering(uses []entry, method, path string) (code []graph.Key, through []graph.Place) {
+	for _, use := range uses {
+		if !use.scope.covers(method, path) {
+			continue
+		}
+		if code = append(code, use.before...); use.place.Path != "" && !slices.Contains(through, use.place) {
+			through = append(through, use.place)
+		}
+	}
+	return code, through
+}
+
 // list adds a route once, though a factory that is called twice registers it twice.
-func (w *walk) list(r *Router, e entry, path string, before []graph.Key) {
+func (w *walk) list(r *Router, e entry, path string, before []graph.Key, through []graph.Place) {
 	if path == "" {
 		path = "/"
 	}
@@ -134,7 +153,7 @@ func (w *walk) list(r *Router, e entry, path string, before []graph.Key) {
 	i, listed := w.index[key]
 	if !listed {
 		i, w.index[key] = len(w.Routes), len(w.Routes)
-		w.Routes = append(w.Routes, graph.Route{Method: e.method, Path: path, Handler: e.handler, Framework: r.framework.Name, Registered: e.place})
+		w.Routes = append(w.Routes, graph.Route{Method: e.method, Path: path, Handler: e.handler, Framework: r.framework.Name, Registered: e.place, Through: through})
 	}
 	for _, code := range before {
 		if code != e.handler && !slices.Contains(w.Routes[i].Before, code) {

@@ -25,6 +25,8 @@ type Router struct {
 	// were registered. Middleware also covers what is mounted on it, and
 	// HTTPMiddleware does but for sockets.
 	Guards, Middleware, HTTPMiddleware []graph.Key
+	// Loaders run before those of its own entries whose path has a parameter.
+	Loaders map[string][]graph.Key
 	// State is for the framework's rules.
 	State any
 
@@ -62,6 +64,8 @@ const (
 	Unguarded
 	// Reprefixed puts the prefix in place of the child's own.
 	Reprefixed
+	// Passing lets requests go on from the child, whose middleware so covers the parent's later entries too.
+	Passing
 )
 
 // moment is when something was registered.
@@ -91,6 +95,16 @@ func (p *Program) NewRouter(framework string, kind RouterKind) *Router {
 		}
 	}
 	panic("no framework is called " + framework)
+}
+
+// RoutersOf returns those of a framework so far, in the order in which they were made.
+func (p *Program) RoutersOf(framework string) (routers []*Router) {
+	for _, r := range p.tree.routers {
+		if r.framework.Name == framework {
+			routers = append(routers, r)
+		}
+	}
+	return routers
 }
 
 // Shared returns the one application that a framework has by itself.
@@ -142,9 +156,7 @@ func (r *Router) Serve(c *Call, method, path string, chain []Value, methods ...s
 
 // Use adds middleware that covers only what is registered after it.
 func (r *Router) Use(c *Call, scope Scope, code []graph.Key) {
-	if len(code) > 0 {
-		r.add(c, entry{scope: &scope, before: code})
-	}
+	r.add(c, entry{scope: &scope, before: code})
 }
 
 // Attach puts the routers that a value may be under r.

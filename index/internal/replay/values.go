@@ -29,6 +29,7 @@ type (
 	dict   struct {
 		keys   []Value
 		values []lazy
+		rest   Probe // that is spread into it
 	}
 	// choice is any of several values, one from each arm of a condition.
 	choice struct{ values []Value }
@@ -125,13 +126,20 @@ func (d *dict) get(key string) lazy {
 // dictOf returns the entries of a dictionary or of an object that is written out, or nil.
 func dictOf(v Value) *dict {
 	object, ok := v.(*Object)
-	if !ok || object.program == nil {
+	if !ok || object.program == nil || object.program.nesting >= maxNesting {
 		d, _ := v.(*dict)
 		return d
 	}
+	object.program.nesting++ // two objects may be spread into each other
+	defer func() { object.program.nesting-- }()
 	d, class := new(dict), object.Class.Symbol
 	bindings := slices.Clone(class.Source.Facts.BindingsOf(class.Index))
 	slices.SortFunc(bindings, func(a, b facts.Binding) int { return int(a.Def - b.Def) })
+	for _, base := range slices.Backward(class.Source.Facts.List(class.Decl().Bases)) {
+		if spread := dictOf(object.program.eval(object.frames[class], facts.ExprID(base))); spread != nil {
+			d.keys, d.values = append(d.keys, spread.keys...), append(d.values, spread.values...)
+		}
+	}
 	for _, b := range bindings {
 		name := class.Source.Facts.Name(b.Name)
 		d.keys, d.values = append(d.keys, name), append(d.values, func() Value { return object.program.Member(object, name) })

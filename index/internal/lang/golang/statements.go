@@ -69,7 +69,11 @@ func (x *extractor) simple(n syntax.Node) {
 		targets := x.items(t.Child(n, fLeft))
 		values := x.operands(x.items(t.Child(n, fRight)), len(targets))
 		if t.Kind(n) == kAssignment && !x.has(n, tAssign) { // it also reads its target
-			values = []facts.ExprID{x.expr(targets[0])}
+			value := x.expr(targets[0])
+			if kind := x.Exprs[values[0]].Kind; kind == facts.String || kind == facts.Add {
+				value = x.Binary(facts.Add, n, value, values[0])
+			}
+			values = []facts.ExprID{value}
 		}
 		x.assign(targets, values, x.has(n, tDefine))
 	case kStep:

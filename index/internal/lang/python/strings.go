@@ -64,10 +64,12 @@ func (x *extractor) percentFormat(n syntax.Node, format, values facts.ExprID) fa
 	if len(pieces) != len(args)+1 {
 		return x.Listed(facts.Template, n, x.Leaf(facts.Opaque, n, 0))
 	}
+	pos := x.Exprs[format].Pos
 	for i, piece := range pieces {
-		if x.Push(x.Leaf(facts.String, n, x.Intern([]byte(piece)))); i < len(args) {
+		if x.Push(x.AddExpr(facts.Expr{Kind: facts.String, Pos: pos, A: int32(x.Intern([]byte(piece)))})); i < len(args) {
 			x.Push(facts.ExprID(args[i]))
 		}
+		pos += uint32(len(piece) + len("%s"))
 	}
 	return x.PopExpr(facts.Template, x.Tree.Start(n), mark)
 }

@@ -18,6 +18,30 @@ func globalTag(name string) string { return "declare name:" + name }
 
 func moduleTag(name string) string { return "declare module:" + name }
 
+// ProviderTag returns the tag of the declarations that write { provide: token }, as containers of dependencies ask.
+func ProviderTag(token string) string { return "provide:" + token }
+
+func (x *extractor) tagProviders() {
+	if x.Lookup([]byte("provide")) == 0 {
+		return
+	}
+	for id := range facts.ExprID(len(x.Exprs)) {
+		token := facts.ExprID(0)
+		if e := x.Exprs[id]; e.Kind == facts.Pair && x.Literal(facts.ExprID(e.A)) == "provide" {
+			token = e.Operand()
+		} else if e.Kind == facts.Object {
+			for _, b := range x.Bindings {
+				if b.Scope == facts.DeclID(e.A) && x.Name(b.Name) == "provide" {
+					token = x.Defs[b.Def].Value
+				}
+			}
+		}
+		if name := x.NameOf(token); name != 0 {
+			x.Tags = append(x.Tags, facts.Tag{Name: x.Word(ProviderTag(x.Name(name))), Decl: x.File.Owner(id)})
+		}
+	}
+}
+
 // isScript reports whether a file neither imports nor exports.
 func (x *extractor) isScript() bool {
 	return !x.has(syntax.Root, kImport) && !x.has(syntax.Root, kExport)

@@ -81,12 +81,21 @@ func expectedItem(c link.Call) *link.Value {
 	return nil
 }
 
+// WrittenFor returns the type that an object is written for, if c is the call that lists its keys.
+func WrittenFor(c link.Call) *link.Value {
+	if c.Callee.Is(link.Foreign) && c.Callee.Text == formExpected {
+		return c.Callee.Arg(0)
+	}
+	return nil
+}
+
 // linkWrittenObject links the keys of an object to the fields of the interfaces that it is written for.
 func linkWrittenObject(l *link.FileLinker, c link.Call) {
-	if !c.Callee.Is(link.Foreign) || c.Callee.Text != formExpected {
+	record := WrittenFor(c)
+	if record == nil {
 		return
 	}
-	parts := slices.Collect(c.Callee.Arg(0).Alternatives)
+	parts := slices.Collect(record.Alternatives)
 	if slices.ContainsFunc(parts, func(v *link.Value) bool { return !v.Is(link.Instance) || v.Symbol.Decl().Form != facts.Interface }) {
 		return
 	}

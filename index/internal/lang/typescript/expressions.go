@@ -1,6 +1,7 @@
 package typescript
 
 import (
+	"bytes"
 	"cmp"
 	"strconv"
 
@@ -35,6 +36,10 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 		return x.Leaf(facts.Number, n, x.name(n))
 	case kBoolean:
 		return x.Leaf(facts.Boolean, n, x.name(n))
+	case kRegex:
+		if walk.Keeps(t.Text(n)) {
+			return x.Leaf(facts.Opaque, n, x.name(n))
+		}
 	case kNothing:
 		return x.Leaf(facts.Nothing, n, 0)
 	case kWrapper, kExpressionStatement:
@@ -213,7 +218,7 @@ func (x *extractor) string(n syntax.Node) facts.ExprID {
 		switch {
 		case t.Kind(c) == kSubstitution:
 			x.Push(x.expr(t.NamedChild(c, 0)))
-		case t.Kind(c) == kFragment && walk.Keeps(t.Text(c)):
+		case t.Kind(c) == kFragment && walk.Keeps(t.Text(c)), bytes.HasPrefix(t.Text(c), []byte(`\`)):
 			x.Push(x.Leaf(facts.String, c, x.name(c)))
 		default:
 			x.Push(x.Leaf(facts.Opaque, c, 0))
@@ -231,7 +236,11 @@ func (x *extractor) assignment(n syntax.Node) facts.ExprID {
 	t := x.Tree
 	target, value := x.unwrap(t.Child(n, fLeft)), x.kept(t.Child(n, fRight))
 	if t.Kind(n) == kAugmented && t.Kind(target) == kIdentifier {
-		value = x.Binary(facts.Otherwise, n, x.expr(target), value)
+		kind := facts.Otherwise
+		if bytes.HasPrefix(bytes.TrimSpace(t.Source()[t.End(target):]), []byte("+=")) {
+			kind = facts.Add
+		}
+		value = x.Binary(kind, n, x.expr(target), value)
 	}
 	if t.Start(n) < t.Start(target) && t.Source()[t.Start(n)] == 'u' { // the grammar reads "using a = b" as an assignment
 		x.destructure(target, facts.Def{Value: value}, x.local)

@@ -89,6 +89,7 @@ func (d dialect) extractWith(parser *syntax.Parser, text, code []byte, markup fu
 	}
 	x.Scopes.Finish()
 	x.finishExports()
+	x.tagProviders()
 	x.Decls[facts.Module].BodyHash = x.hash(syntax.Root)
 	x.Tree = nil
 	return x.Finish(text), nil

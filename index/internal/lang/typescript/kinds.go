@@ -78,6 +78,7 @@ const (
 	kPredefined
 	kPredicate
 	kPropertyName
+	kRegex
 	kReturn
 	kSatisfies
 	kSequence

@@ -141,6 +141,7 @@ func readPackage(b *facts.Builder, manifest node) {
 	}
 	for _, key := range []string{"dependencies", "devDependencies"} {
 		for name, version := range manifest.get(key).members {
+			b.Set("requires", name)
 			for _, text := range version.strings() {
 				if protocol, folder, _ := strings.Cut(text, ":"); protocol == "file" || protocol == "link" || protocol == "portal" {
 					b.Set("links", name+arrow+folder)

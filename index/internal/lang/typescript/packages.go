@@ -46,6 +46,12 @@ func findInSvelteKit(l link.Layout, folder, spelling string) *link.Value {
 	return nil
 }
 
+// Requires reports whether a folder has a package.json that depends on a package.
+func Requires(l link.Layout, folder, name string) bool {
+	manifest := l.Manifest(path.Join(folder, packageFile))
+	return manifest != nil && slices.Contains(manifest.Values("requires"), name)
+}
+
 func nearestPackage(l link.Layout, from string) string {
 	for folder := range around(from) {
 		if l.HasFile(path.Join(folder, packageFile)) {

@@ -127,6 +127,7 @@ var nodes = map[string]syntax.Kind{
 	"public_field_definition":               kField,
 	"readonly_type":                         kWrapper,
 	"required_parameter":                    kParameter,
+	"regex":                                 kRegex,
 	"rest_pattern":                          kSpread,
 	"rest_type":                             kSpread,
 	"return_statement":                      kReturn,
