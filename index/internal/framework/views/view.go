@@ -1,0 +1,177 @@
+// Package views knows what Python's web frameworks share: a view is a function
+// or a class, under decorators, and a class is run through its library's hooks.
+package views
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/faultline/faultline/index/internal/link"
+	"github.com/faultline/faultline/index/internal/replay"
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// Expr is an expression in a file. The zero Expr is none.
+type Expr struct {
+	Source *graph.Source
+	ID     facts.ExprID
+}
+
+// Argument returns that of a call, or none.
+func (x Expr) Argument(position int, keyword string) Expr {
+	if x.Source == nil || x.Source.Facts.Exprs[x.ID].Kind != facts.Call {
+		return Expr{}
+	}
+	if id := x.Source.Facts.Argument(x.ID, position, keyword); id != 0 {
+		return Expr{x.Source, id}
+	}
+	return Expr{}
+}
+
+// SiteOf returns where a call stands. The call may be nil.
+func SiteOf(c *replay.Call) Expr {
+	if c == nil {
+		return Expr{}
+	}
+	source, id := c.Site()
+	return Expr{source, id}
+}
+
+// View is what lies under the wrappers of something that serves a path.
+type View struct {
+	Function graph.Symbol
+	// Class is of the workspace or external, and Made is the call of its as_view.
+	Class *link.Value
+	Made  *replay.Call
+	// Decorators also has those that are applied by calling them.
+	Decorators []Expr
+}
+
+// Exists reports whether anything is known of v.
+func (v View) Exists() bool { return v.Function.Exists() || v.Class != nil }
+
+// maxWrappers bounds those around one view.
+const maxWrappers = 12
+
+// Of returns the view that a value is or wraps.
+func Of(v replay.Value) View { return unwrap(v, maxWrappers) }
+
+func unwrap(v replay.Value, depth int) View {
+	if function := replay.FunctionOf(v); function.Exists() {
+		return View{Function: function, Decorators: Decorators(function)}
+	}
+	if class, ok := v.(*link.Value); ok && class.Is(link.Class) {
+		return View{Class: class}
+	}
+	made := replay.Making(v)
+	if made == nil || depth == 0 {
+		return View{}
+	}
+	if receiver, name := made.Method(); name == "as_view" {
+		class, _ := receiver.(*link.Value)
+		return View{Class: class, Made: made}
+	}
+	returned := unwrap(replay.Returned(v), depth-1)
+	if returned.Made != nil {
+		return returned
+	}
+	if site := SiteOf(made); site.Source != nil {
+		if inner := unwrap(made.Arg(0, ""), depth-1); inner.Function.Exists() || inner.Made != nil {
+			inner.Decorators = append(inner.Decorators, Expr{site.Source, site.Source.Facts.Exprs[site.ID].Operand()})
+			return inner
+		}
+	}
+	return returned
+}
+
+// Decorators returns those of a function or class.
+func Decorators(s graph.Symbol) (all []Expr) {
+	for _, id := range s.Source.Facts.List(s.Decl().Decorators) {
+		all = append(all, Expr{s.Source, facts.ExprID(id)})
+	}
+	return all
+}
+
+// Decorator returns the first of some decorators that has a name in a library, or none.
+func Decorator(e *link.Evaluator, decorators []Expr, library, name string) Expr {
+	for _, x := range decorators {
+		if from, called := e.DecoratorHead(x.Source, x.ID).Origin(); from == library && called == name {
+			return x
+		}
+	}
+	return Expr{}
+}
+
+// Verbs returns the methods of HTTP in a list. One that is unknown is ANY.
+func Verbs(list replay.Value) (verbs []string) {
+	for _, item := range replay.Items(list) {
+		verb, ok := item.(string)
+		if verb = strings.ToUpper(verb); !ok || strings.Contains(verb, replay.Hole) {
+			verb = "ANY"
+		}
+		if !slices.Contains(verbs, verb) {
+			verbs = append(verbs, verb)
+		}
+	}
+	return verbs
+}
+
+// Route is one method of a view, with what runs for it.
+type Route struct {
+	Verb    string
+	Handler graph.Key
+	Before  []graph.Key
+}
+
+// Named returns the classes and external names within an expression, and within the variables that it names.
+func Named(e *link.Evaluator, x Expr) []*link.Value {
+	if x.Source == nil {
+		return nil
+	}
+	return named(e, x, maxWrappers)
+}
+
+func named(e *link.Evaluator, x Expr, depth int) (all []*link.Value) {
+	f := x.Source.Facts
+	first, _ := f.ExprsOf(f.StmtOf(x.ID))
+	for id := x.ID; id >= first && f.Exprs[id].Pos >= start(f, x.ID); id-- {
+		if kind := f.Exprs[id].Kind; kind != facts.Name && kind != facts.Member || f.Exprs[id].Flags&facts.Stored != 0 {
+			continue
+		}
+		if source, written := e.Written(x.Source, id); (source != x.Source || written != id) && depth > 0 {
+			all = append(named(e, Expr{source, written}, depth-1), all...)
+			continue
+		}
+		for v := range e.Eval(x.Source, id).Alternatives {
+			if v.Is(link.Class) || v.Is(link.External) {
+				all = slices.Insert(all, 0, v)
+			}
+		}
+	}
+	return all
+}
+
+// start returns where an expression begins, as a member or a call stands at its last name.
+func start(f *facts.File, id facts.ExprID) uint32 {
+	if x := &f.Exprs[id]; x.Kind == facts.Call || x.Kind == facts.Member && x.B != 0 && f.Exprs[x.B].Kind == facts.Call {
+		return start(f, x.Operand())
+	}
+	return f.Exprs[id].Pos
+}
+
+// Members returns those that the workspace gives a class and whose names match, overridden ones too.
+func Members(e *link.Evaluator, class *link.Value, match func(name string) bool) (members []graph.Symbol) {
+	for _, base := range e.Lineage(class) {
+		if !base.Is(link.Class) {
+			continue
+		}
+		f := e.Read(base.Symbol)
+		for _, b := range f.BindingsOf(base.Symbol.Index) {
+			if b.Def != 0 && b.Decl != 0 && match(f.Name(b.Name)) {
+				members = append(members, base.Symbol.Source.Symbol(b.Decl))
+			}
+		}
+	}
+	return members
+}
