@@ -20,6 +20,7 @@ type corpus struct {
 	Language           string
 	Subject            string // of "faultline impact"
 	Edit               edit
+	Router, Column     *edit // further ones, which only Faultline is timed on
 	Targets            []target
 
 	language language
@@ -32,6 +33,7 @@ type language struct {
 }
 
 // An edit is typed straight after a piece of a file, and breaks a known number of lines.
+// One that breaks none changes routes.
 type edit struct {
 	File, After, Text string
 	Breaks            int

@@ -16,6 +16,8 @@ const (
 	coldMemory      measure = "cold index, peak memory"
 	keystrokeMedian measure = "keystroke, median"
 	keystrokeP95    measure = "keystroke, p95"
+	routerP95       measure = "keystroke in a router, p95"
+	columnP95       measure = "keystroke in a column, p95"
 	hoverP95        measure = "hover, p95"
 	lensesP95       measure = "lenses of a file, p95"
 	resolvedP95     measure = "lenses of a file, all resolved, p95"
@@ -48,6 +50,8 @@ var rows = []row{
 	{coldMemory, megabytes, 0.5},
 	{keystrokeMedian, milliseconds, 0.5},
 	{keystrokeP95, milliseconds, 0.95},
+	{routerP95, milliseconds, 0.95},
+	{columnP95, milliseconds, 0.95},
 	{hoverP95, milliseconds, 0.95},
 	{lensesP95, milliseconds, 0.95},
 	{resolvedP95, milliseconds, 0.95},

@@ -71,7 +71,7 @@ func (b *bench) tyEdits(ctx context.Context, w *workspace) error {
 
 		var times []time.Duration
 		for round := range b.rounds + 1 {
-			elapsed, err := s.typeEdit(ctx, round, pull)
+			elapsed, err := s.typeEdit(ctx, w.Edit, round, pull)
 			if err != nil {
 				return err
 			}

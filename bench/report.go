@@ -38,6 +38,9 @@ func writeFigures(out io.Writer, f figures) {
 	}
 	writeHeader(out, header...)
 	for _, r := range rows {
+		if _, measured := f.value(faultline, r.measure); !measured {
+			continue
+		}
 		cells := []string{string(r.measure)}
 		for _, t := range tools {
 			cells = append(cells, cell(f, t, r.measure))

@@ -58,8 +58,19 @@ func (b *bench) editor(ctx context.Context, w *workspace) error {
 		if err := s.expectClean(ctx); err != nil {
 			return err
 		}
-		if err := s.keystrokes(ctx, b.rounds); err != nil {
+		times, err := s.keystrokes(ctx, w.Edit, b.rounds)
+		if err != nil {
 			return err
+		}
+		s.figures.addKeystrokes(faultline, times)
+		for m, e := range map[measure]*edit{routerP95: w.Router, columnP95: w.Column} {
+			if e == nil {
+				continue
+			}
+			if times, err = s.keystrokes(ctx, *e, b.rounds); err != nil {
+				return err
+			}
+			s.figures.addTimes(faultline, m, times...)
 		}
 		return s.requests(ctx, b.sample)
 	})
@@ -95,8 +106,7 @@ func (s session) expectClean(ctx context.Context) error {
 }
 
 // typeEdit types one round's text into the open buffer, times the wait for its effect, and takes it back.
-func (s session) typeEdit(ctx context.Context, round int, wait func() error) (time.Duration, error) {
-	e := s.corpus.Edit
+func (s session) typeEdit(ctx context.Context, e edit, round int, wait func() error) (time.Duration, error) {
 	at, err := e.offset(s.Text(e.File))
 	if err != nil {
 		return 0, err
@@ -113,39 +123,44 @@ func (s session) typeEdit(ctx context.Context, round int, wait func() error) (ti
 	return elapsed, s.Edit(ctx, e.File, at, at+len(text), "")
 }
 
-// keystrokes times an edit until the last of its errors is published.
-func (s session) keystrokes(ctx context.Context, rounds int) error {
-	e := s.corpus.Edit
+// keystrokes times an edit until the last of its errors, or of its remarks on routes, is published.
+func (s session) keystrokes(ctx context.Context, e edit, rounds int) (times []time.Duration, err error) {
 	if err := s.Open(ctx, e.File); err != nil {
-		return err
+		return nil, err
 	}
-	var broken []lsptest.Place
+	var due []lsptest.Place
+	severity, standing := lsptest.Error, len(s.Findings(lsptest.Information))
 	learn := func() (err error) {
-		if broken, err = s.check(ctx); err == nil && len(broken) != e.Breaks {
-			err = fmt.Errorf("the edit breaks %d lines, but Faultline found %d", e.Breaks, len(broken))
+		switch due, err = s.check(ctx); {
+		case err != nil:
+			return err
+		case len(due) != e.Breaks:
+			return fmt.Errorf("the edit of %s breaks %d lines, but Faultline found %d", e.File, e.Breaks, len(due))
+		case len(due) == 0:
+			if severity, due = lsptest.Information, s.Findings(lsptest.Information); len(due) == standing {
+				return fmt.Errorf("the edit of %s changes no route", e.File)
+			}
 		}
-		return err
+		return nil
 	}
 	published := func() error {
 		ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 		defer cancel()
-		return s.WaitForFindings(ctx, lsptest.Error, broken...)
+		return s.WaitForFindings(ctx, severity, due...)
 	}
 
-	if _, err := s.typeEdit(ctx, 0, learn); err != nil {
-		return err
+	if _, err := s.typeEdit(ctx, e, 0, learn); err != nil {
+		return nil, err
 	}
-	var times []time.Duration
 	for round := range rounds {
 		if err := s.expectClean(ctx); err != nil {
-			return err
+			return nil, err
 		}
-		elapsed, err := s.typeEdit(ctx, round+1, published)
+		elapsed, err := s.typeEdit(ctx, e, round+1, published)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		times = append(times, elapsed)
 	}
-	s.figures.addKeystrokes(faultline, times)
-	return errors.Join(s.expectClean(ctx), s.CloseFile(ctx, e.File))
+	return times, errors.Join(s.expectClean(ctx), s.CloseFile(ctx, e.File))
 }

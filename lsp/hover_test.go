@@ -112,3 +112,65 @@ def handed_on(d: Derived): print(d.run)
 	equal(t, "callers", fmt.Sprint(incoming), "[{{handed_on}} {{through_base}}]")
 	contains(t, e.hover("a.py", "run(self): super"), "2 callers")
 }
+
+const library = `
+-- app.py --
+from fastapi import APIRouter, Depends, FastAPI
+from fastapi.security import OAuth2PasswordBearer
+from pydantic import BaseModel
+from sqlalchemy import Column, Integer, text
+from sqlalchemy.orm import declarative_base
+
+app, bearer, Base = FastAPI(), OAuth2PasswordBearer(tokenUrl="login"), declarative_base()
+forgotten = APIRouter()
+
+class Book(Base):
+    __tablename__ = "books"
+    pages = Column(Integer)
+
+class Draft(BaseModel):
+    pages: int
+
+@app.post("/login")
+def login(): return {"access_token": "t"}
+
+@app.post("/books")
+def add(draft: Draft, token: str = Depends(bearer)) -> Draft:
+    return Book(pages=draft.pages)
+
+@forgotten.get("/pages")
+def count(db):
+    return db.execute(text("SELECT SUM(pages) FROM books"))
+`
+
+func TestHoversOfAColumnAndOfAHandler(t *testing.T) {
+	e := start(t, repository(t, library), nil)
+	contains(t, e.hover("app.py", "pages = Column"), "Column `books.pages`. Read by", "count", "Written by", "add", "POST /books")
+	contains(t, e.hover("app.py", "pages) FROM"), "Column `books.pages`.")
+	contains(t, e.hover("app.py", "add(draft"),
+		"Takes `header Authorization: Bearer`, `body {pages: integer}`.", "Gives `{pages: integer}`.",
+		"1. `POST /login` provides `access_token`", `--data-raw '{"pages":1}'`, "Writes `books`.")
+
+	var result struct {
+		Needs  []struct{ Path string }
+		Writes []string
+	}
+	must(t, e.Command(e.ctx, "faultline.route", object{"target": "POST /books"}, &result))
+	equal(t, "needs", result.Needs, []struct{ Path string }{{"/login"}})
+	equal(t, "writes", result.Writes, []string{"books"})
+}
+
+func TestRoutersGetOnlyInformation(t *testing.T) {
+	e := start(t, repository(t, library), nil)
+	e.replace("app.py", `"/books"`, `"/volumes"`)
+	e.settle()
+	var got []string
+	for _, d := range e.Diagnostics()["app.py"] {
+		equal(t, "severity", d.Severity, lsptest.Information)
+		got = append(got, d.Code+": "+d.Message)
+	}
+	equal(t, "remarks", got, []string{
+		"route-changed: POST /books is now POST /volumes, which breaks its clients",
+		"unmounted-router: this router is never mounted, as far as can be seen, so its routes are not listed",
+	})
+}

@@ -93,14 +93,11 @@ func schemaRows(indent string, s *endpoint.Schema) [][]cell {
 	return append([][]cell{{{cyan, dossier.Outline(s, 0)}}}, memberRows(indent+"  ", s)...)
 }
 
-// deepestIndent bounds the levels of a schema that are printed. The JSON has them all.
-const deepestIndent = 6
-
 func memberRows(indent string, s *endpoint.Schema) (rows [][]cell) {
 	for s != nil && s.Type == endpoint.Array {
 		s = s.Items
 	}
-	if s != nil && len(indent) <= deepestIndent {
+	if s != nil {
 		for _, field := range s.Fields {
 			rows = append(rows, fieldRows(indent, field)...)
 		}
@@ -110,8 +107,16 @@ func memberRows(indent string, s *endpoint.Schema) (rows [][]cell) {
 
 func fieldRows(indent string, f endpoint.Field) [][]cell {
 	row := []cell{{plain, indent + f.Name}, {cyan, dossier.Outline(&f.Schema, 0)}, {dim, strings.TrimSuffix(need(f.Required)+", "+dossier.Limits(&f.Schema), ", ")}}
-	return append([][]cell{row}, memberRows(indent+"  ", &f.Schema)...)
+	members := memberRows(indent+"  ", &f.Schema)
+	if len(members) > longestOptional && !f.Required {
+		row[2].text += "; --json lists its fields"
+		members = nil
+	}
+	return append([][]cell{row}, members...)
 }
+
+// longestOptional is the number of rows past which an optional object is only named.
+const longestOptional = 10
 
 func need(required bool) string {
 	if required {

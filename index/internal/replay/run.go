@@ -65,6 +65,9 @@ func (p *Program) regionsOf(source *graph.Source) []region {
 	for id, stmt := range f.Stmts {
 		if stmt.Kind == facts.Loop || stmt.Kind == facts.Declare && f.Decls[stmt.Owner].Kind.Callable() {
 			regions = append(regions, statementRegion(f, facts.StmtID(id)))
+		} else if stmt.Kind == facts.Declare && p.Language().ExplicitReceiver && len(f.List(f.Decls[stmt.Owner].Decorators)) > 0 {
+			first, end := f.ExprsOf(facts.StmtID(id)) // the body of a class runs where it stands
+			regions = append(regions, region{first, end, facts.StmtID(id)})
 		}
 	}
 	for id := range f.Exprs {
@@ -202,14 +205,15 @@ func (p *Program) isSuper(f *facts.File, call facts.ExprID) bool {
 	return p.Protocol().Super != "" && f.Name(f.NameOf(call)) == p.Protocol().Super
 }
 
-// decorate applies the decorators of a function, where they are plain calls.
+// decorate applies the decorators of a function or class, where they are plain calls.
 func (p *Program) decorate(fr *frame, header facts.StmtID) {
 	f := fr.source.Facts
 	if first, end := f.ExprsOf(header); !p.Language().ExplicitReceiver || !fr.handed && !p.marked(fr.source, first, end) {
 		return
 	}
-	target := &closure{function: fr.source.Symbol(f.Stmts[header].Owner), frame: fr}
-	for _, id := range slices.Backward(f.List(target.function.Decl().Decorators)) {
+	declared := fr.source.Symbol(f.Stmts[header].Owner)
+	target := p.declared(fr, declared)
+	for _, id := range slices.Backward(f.List(declared.Decl().Decorators)) {
 		for _, decorator := range Alternatives(p.eval(fr, facts.ExprID(id))) {
 			p.call(decorator, &Call{Program: p, frame: fr, site: facts.ExprID(id), args: []argument{{value: known(target)}}})
 		}

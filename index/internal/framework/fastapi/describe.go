@@ -34,7 +34,7 @@ func describeRoute(r *describe.Reader, c *endpoint.Contract) {
 	}
 	for _, key := range r.Route.Before {
 		if before := r.Graph.Symbol(key); before.Exists() && !isMiddleware(before) {
-			s.depend(before, dependencyOf(r, before), before)
+			s.readBefore(before)
 		}
 	}
 	if len(s.body) == 1 && !s.embedded {
@@ -62,11 +62,13 @@ func describeRoute(r *describe.Reader, c *endpoint.Contract) {
 	}
 }
 
-func dependencyOf(r *describe.Reader, code graph.Symbol) *link.Value {
+// readBefore reads a router's dependency: a function, or the variable of a security scheme.
+func (s *signature) readBefore(code graph.Symbol) {
 	if code.Decl().Kind.Callable() {
-		return r.Evaluator.Declared(code)
+		s.read(code)
+	} else if made, ok := pydantic.CallAt(s.Evaluator, code.Source, code.Source.Facts.Assigned(code.Index)); ok {
+		s.secure(code, made)
 	}
-	return nil
 }
 
 // takesRequest reports whether a way to register is Starlette's, whose handlers take only the request.
@@ -109,8 +111,14 @@ func (s *signature) parameter(function graph.Symbol, p facts.Param) {
 	for _, call := range calls {
 		switch library, callee := call.Callee.Origin(); {
 		case isDepends(library, callee):
-			dependency := call.Resolve(call.Source, call.Arg(0, "dependency"))
-			s.depend(function, cmp.Or(dependency.Value, link.ClassOf(s.Annotation(source, p.Type)), s.Annotation(source, p.Type)), dependency.Decl)
+			if made, ok := pydantic.CallAt(s.Evaluator, call.Source, call.Arg(0, "dependency")); ok {
+				s.secure(function, made)
+			}
+			if declared := s.Annotation(source, p.Type); call.Arg(0, "dependency") == 0 {
+				s.depend(cmp.Or(link.ClassOf(declared), declared))
+			} else {
+				s.depend(call.Value(0, "dependency"))
+			}
 			return
 		case isOurs(library) && markers[callee] != "":
 			marker, s.embedded = callee, s.embedded || call.Literal(-1, "embed") == "True"
@@ -164,13 +172,7 @@ func (s *signature) take(function graph.Symbol, marker string, field endpoint.Fi
 	}
 }
 
-// depend reads a dependency of some code. Named is the variable that holds it, if one does.
-func (s *signature) depend(reader graph.Symbol, dependency *link.Value, named graph.Symbol) {
-	if named.Exists() && named.Decl().Kind == facts.Variable {
-		if made, ok := pydantic.CallAt(s.Evaluator, named.Source, named.Source.Facts.Assigned(named.Index)); ok {
-			s.secure(reader, made)
-		}
-	}
+func (s *signature) depend(dependency *link.Value) {
 	if library, name := dependency.Origin(); isOurs(library) && strings.HasPrefix(name, "OAuth2PasswordRequestForm") {
 		s.Encoding = endpoint.Form
 		for _, name := range []string{"username", "password"} {
@@ -218,4 +220,37 @@ func describeClass(_ *describe.Reader, instance *link.Value) *endpoint.Schema {
 		return &endpoint.Schema{Type: endpoint.File}
 	}
 	return nil
+}
+
+var requestParts = map[string]endpoint.Place{"headers": endpoint.InHeader, "query_params": endpoint.InQuery, "cookies": endpoint.InCookie}
+
+// describeCall reads what a handler takes from the request by itself.
+func describeCall(r *describe.Reader, c link.Call, contract *endpoint.Contract) {
+	f := c.Source.Facts
+	callee := &f.Exprs[f.Exprs[c.Site].B]
+	if r.Route.Framework != title || callee.Kind != facts.Member {
+		return
+	}
+	isRequest := func(id facts.ExprID) bool {
+		v := r.Eval(c.Source, id)
+		if v.Is(link.TypeVar) && v.Of == nil {
+			return v.Text == "request" && v.Symbol == r.Handler
+		}
+		library, name := v.Origin()
+		return isOurs(library) && name == "Request"
+	}
+	owner, method := c.Source.Symbol(f.Owner(c.Site)), f.Name(f.NameOf(c.Site))
+	switch part := &f.Exprs[callee.B]; {
+	case (method == "json" || method == "form") && contract.Body == nil && owner == r.Handler && isRequest(callee.Operand()):
+		if contract.Body = new(describe.Unknown); method == "form" {
+			contract.Encoding = endpoint.Form
+		}
+	case method == "get" && part.Kind == facts.Member && isRequest(part.Operand()):
+		name := r.Text(c.Source, c.Arg(0, "key"))
+		if in := requestParts[f.Name(facts.NameID(part.A))]; in == endpoint.InHeader {
+			describe.Header(contract, name, owner)
+		} else if in != "" && name != "" {
+			contract.Take(in, endpoint.Field{Name: name})
+		}
+	}
 }

@@ -14,7 +14,7 @@ import (
 var Rules = framework.Rules{
 	Link:     link.Library{Call: callDepends, Parameter: injected, Member: routerMember, Decorator: decorator, LinkCall: linkCall, LinkDecl: linkDecl},
 	Replay:   replay.Framework{Name: title, Router: routerKind, Construct: construct, Methods: methods, Field: field},
-	Describe: describe.Rules{Route: describeRoute, Class: describeClass},
+	Describe: describe.Rules{Route: describeRoute, Call: describeCall, Class: describeClass},
 }
 
 const title = "FastAPI"
