@@ -1,0 +1,319 @@
+package typeorm
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/faultline/faultline/index/internal/lang"
+	"github.com/faultline/faultline/index/internal/lang/typescript"
+	"github.com/faultline/faultline/index/internal/link"
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+)
+
+// role is what an argument is to a query.
+type role uint8
+
+const (
+	other      role = iota
+	options         // where, order, select and relations
+	conditions      // attributes with what they must be
+	values          // attributes with what they become
+	extras          // the same, where those that the entity lacks are passed over
+	names           // of attributes
+)
+
+// operation is what one method of a repository does.
+type operation struct {
+	access graph.EdgeKind
+	flags  graph.EdgeFlags
+	roles  []role
+}
+
+var operations = func() map[string]operation {
+	all := map[string]operation{}
+	add := func(methods string, access graph.EdgeKind, flags graph.EdgeFlags, roles ...role) {
+		for method := range lang.Words(methods) {
+			all[method] = operation{access, flags, roles}
+		}
+	}
+	add("find findOne findOneOrFail findAndCount count exists exist", graph.Reads, 0, options, options)
+	add("findByIds findOneById", graph.Reads, 0, other, options)
+	add("findBy findOneBy findOneByOrFail findAndCountBy countBy existsBy", graph.Reads, 0, conditions)
+	add("sum average minimum maximum", graph.Reads, 0, names, conditions)
+	add("preload", graph.Reads, 0, values)
+	add("create insert", graph.Writes, graph.Creates, values)
+	add("upsert", graph.Writes, graph.Creates, values, names)
+	add("save", graph.Writes, 0, extras)
+	add("merge", graph.Writes, 0, other, values, values)
+	add("update", graph.Writes, 0, conditions, values)
+	add("updateAll", graph.Writes, 0, values)
+	add("delete softDelete restore", graph.Writes, 0, conditions)
+	add("increment decrement", graph.Writes, 0, conditions, names)
+	add("remove softRemove recover clear deleteAll", graph.Writes, 0)
+	return all
+}()
+
+func linkCall(l *link.FileLinker, c link.Call) {
+	if c.Callee.Is(link.Class) && isEntity(l.Evaluator, c.Callee) {
+		l.UseModel(c.Callee.Symbol, c.Site, graph.Writes, graph.Creates)
+	} else if record := typescript.WrittenFor(c); record.Is(link.Instance) && isEntity(l.Evaluator, record) {
+		l.UseKeywords(c, record, graph.References, true)
+	}
+	_, method := c.Method()
+	op, operates := operations[method]
+	if !operates {
+		return
+	}
+	q, ok := queryOf(c)
+	if !ok || !q.entity.Is(link.Instance) || q.from != nil && q.from.Text == builder {
+		return
+	}
+	if receiver, _ := c.Method(); receiver.Is(link.Instance) && receiver.Symbol == q.entity.Symbol {
+		op.roles = nil // a record's own methods take only settings
+	} else if method == "save" && q.isNewRow() {
+		op.flags = graph.Creates
+	}
+	l.UseModel(q.entity.Symbol, c.Site, op.access, op.flags)
+	for position, role := range op.roles {
+		switch arg := q.arg(position); role {
+		case options:
+			reader(l).options(q.entity, arg)
+		case conditions:
+			reader(l).keys(q.entity, arg)
+		case values, extras:
+			walker{l: l, access: graph.Writes, fails: role == values, strict: true}.keys(q.entity, arg)
+		case names:
+			walker{l: l, access: op.access, fails: true}.names(q.entity, arg)
+		}
+	}
+}
+
+// isNewRow reports whether what is saved is no entity yet, and has no key.
+func (q query) isNewRow() bool {
+	source, row := q.Written(q.Source, q.arg(0))
+	if kind := source.Facts.Exprs[row].Kind; kind == facts.Dict || kind == facts.Object {
+		return source.Facts.Entry(row, primaryOf(q.Evaluator, q.entity)) == 0 && !slices.ContainsFunc(spreadsOf(source.Facts, row), func(id facts.ExprID) bool {
+			return isEntity(q.Evaluator, rowOf(q.Evaluator, q.Eval(source, id)))
+		})
+	}
+	given := rowOf(q.Evaluator, q.Eval(source, row))
+	return given != nil && !isEntity(q.Evaluator, given) && !q.Member(given, primaryOf(q.Evaluator, q.entity)).Decl.Exists()
+}
+
+var optionTypes = lang.Words("FindOneOptions FindManyOptions")
+
+// linkDeclaredOptions links those that are written under an annotation, wherever they go from there.
+func linkDeclaredOptions(l *link.FileLinker) {
+	f := l.Source.Facts
+	under := func(annotation facts.ExprID, written ...int32) {
+		if x := &f.Exprs[annotation]; x.Kind == facts.Index && optionTypes[nameOf(l.Eval(l.Source, x.Operand()))] {
+			for _, id := range written {
+				reader(l).options(l.Annotation(l.Source, annotation).Arg(0), facts.ExprID(id))
+			}
+		}
+	}
+	for _, def := range f.Defs {
+		under(def.Type, int32(def.Value))
+	}
+	for _, d := range f.Decls {
+		under(d.Type, f.List(d.Returns)...)
+	}
+}
+
+// walker links the attributes that objects, lists and strings name.
+type walker struct {
+	l      *link.FileLinker
+	access graph.EdgeKind
+	// fails says whether an attribute that is missing is an error. Strict limits
+	// that to what the compiler checks: objects that are written in place.
+	fails, strict bool
+	// source is set within a constant of another file, whose words then stand at the site that names it.
+	source *graph.Source
+	site   facts.ExprID
+	depth  int
+}
+
+// maxDepth bounds the objects, lists and names on the way to a word.
+const maxDepth = 16
+
+func reader(l *link.FileLinker) walker { return walker{l: l, access: graph.Reads, fails: true} }
+
+func (w walker) in() *graph.Source {
+	if w.source != nil {
+		return w.source
+	}
+	return w.l.Source
+}
+
+func (w walker) use(class *link.Value, word link.Word) graph.Symbol {
+	if w.source != nil {
+		word = link.Word{Name: word.Name, Site: w.site}
+	}
+	return w.l.UseWord(class, word, w.access, w.fails).Decl
+}
+
+// literals visits each object and string that an expression may be, list or spread.
+func (w walker) literals(id facts.ExprID, visit func(walker, facts.ExprID)) {
+	f := w.in().Facts
+	if w.depth++; w.depth > maxDepth {
+		return
+	}
+	switch x := &f.Exprs[id]; x.Kind {
+	case facts.String:
+		visit(w, id)
+	case facts.Dict, facts.Object:
+		visit(w, id)
+		w.fails = w.fails && !w.strict
+		for _, spread := range spreadsOf(f, id) {
+			w.literals(spread, visit)
+		}
+	case facts.List, facts.Tuple, facts.Either:
+		for _, part := range f.Parts(x) {
+			w.literals(facts.ExprID(part), visit)
+		}
+	case facts.Otherwise:
+		w.literals(facts.ExprID(x.A), visit)
+		w.literals(x.Operand(), visit)
+	case facts.Spread:
+		w.literals(x.Operand(), visit)
+	case facts.Call:
+		w.fails = w.fails && !w.strict
+		if first := f.Argument(id, 0, ""); f.Exprs[x.B].Kind == facts.Form {
+			w.literals(first, visit) // a cast
+		} else if f.Name(f.NameOf(id)) == "map" && f.Exprs[first].Kind == facts.Lambda {
+			w.literals(f.Exprs[first].Operand(), visit)
+		}
+	case facts.Name, facts.Member:
+		w.fails = w.fails && !w.strict
+		w.follow(id, visit)
+	}
+}
+
+// follow goes on to what a name stands for.
+func (w walker) follow(name facts.ExprID, visit func(walker, facts.ExprID)) {
+	f := w.in().Facts
+	if x := &f.Exprs[name]; x.Kind == facts.Name && (f.Defs[x.Def()].Kind == facts.Merged || f.Defs[x.Def()].Kind == facts.Reassigned) {
+		w.literals(f.Defs[x.Def()].Value, visit)
+		if merged := f.Defs[x.Def()]; merged.Kind == facts.Merged {
+			for _, def := range f.List(facts.ListID(merged.Of)) {
+				if f.Exprs[f.Defs[def].Value].Kind != facts.Name {
+					w.literals(f.Defs[def].Value, visit)
+				}
+			}
+		}
+		return
+	}
+	source, written := w.l.Written(w.in(), name)
+	if source == w.in() && written == name {
+		return
+	}
+	if w.source == nil && source != w.l.Source {
+		w.site = name
+	}
+	if w.source = source; source == w.l.Source {
+		w.source = nil
+	}
+	w.literals(written, visit)
+}
+
+func spreadsOf(f *facts.File, object facts.ExprID) (spreads []facts.ExprID) {
+	if x := &f.Exprs[object]; x.Kind == facts.Dict {
+		for _, part := range f.Parts(x) {
+			if f.Exprs[part].Kind == facts.SpreadKeywords {
+				spreads = append(spreads, f.Exprs[part].Operand())
+			}
+		}
+	} else {
+		for _, base := range f.List(f.Decls[x.A].Bases) {
+			if f.Exprs[base].Kind == facts.Call {
+				spreads = append(spreads, f.Argument(facts.ExprID(base), 0, ""))
+			}
+		}
+	}
+	return spreads
+}
+
+// entries yields the keys of an object with their values. An object that is kept has no sites for keys.
+func entries(f *facts.File, object facts.ExprID) func(yield func(link.Word, facts.ExprID) bool) {
+	return func(yield func(link.Word, facts.ExprID) bool) {
+		switch x := &f.Exprs[object]; x.Kind {
+		case facts.Dict:
+			for _, part := range f.Parts(x) {
+				if pair := &f.Exprs[part]; pair.Kind == facts.Pair && !yield(link.Word{Name: f.Literal(facts.ExprID(pair.A)), Site: facts.ExprID(pair.A)}, pair.Operand()) {
+					return
+				}
+			}
+		case facts.Object:
+			for _, b := range f.BindingsOf(facts.DeclID(x.A)) {
+				if value := f.Defs[b.Def].Value; value != 0 && !yield(link.Word{Name: f.Name(b.Name), Site: value}, value) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// path links each name of one such as "author.profile", and returns the class that it leads to.
+func (w walker) path(class *link.Value, word link.Word) *link.Value {
+	if !strings.Contains(word.Name, ".") {
+		return inner(w.l.Evaluator, w.use(class, word))
+	}
+	offset := int(word.Part.Offset)
+	for name := range strings.SplitSeq(word.Name, ".") {
+		if class == nil {
+			break
+		}
+		class = inner(w.l.Evaluator, w.use(class, link.WordIn(word.Site, offset, name)))
+		offset += len(name) + 1
+	}
+	return class
+}
+
+// keys links those of objects, at every depth of relations and embedded classes.
+func (w walker) keys(class *link.Value, id facts.ExprID) {
+	w.literals(id, func(w walker, object facts.ExprID) {
+		for key, value := range entries(w.in().Facts, object) {
+			if related := w.path(class, key); related != nil {
+				w.keys(related, value)
+			}
+		}
+	})
+}
+
+// names links strings that are paths, and the conflictPaths of an upsert's options.
+func (w walker) names(class *link.Value, id facts.ExprID) {
+	w.literals(id, func(w walker, id facts.ExprID) {
+		if f := w.in().Facts; f.Exprs[id].Kind == facts.String {
+			w.path(class, link.Word{Name: f.Literal(id), Site: id})
+		} else {
+			w.names(class, f.Entry(id, "conflictPaths"))
+		}
+	})
+}
+
+var settings = lang.Words("skip take cache lock withDeleted loadRelationIds loadEagerRelations transaction comment join relationLoadStrategy")
+
+func (w walker) options(class *link.Value, id facts.ExprID) {
+	if !class.Is(link.Instance) {
+		return
+	}
+	w.literals(id, func(w walker, object facts.ExprID) {
+		for key, value := range entries(w.in().Facts, object) {
+			switch key.Name {
+			case "select", "relations":
+				w.names(class, value)
+				w.keys(class, value)
+			case "where", "order":
+				w.keys(class, value)
+			default:
+				// Before version 0.3, conditions could stand in place of options.
+				if !settings[key.Name] {
+					if related := w.path(class, key); related != nil {
+						w.keys(related, value)
+					}
+				}
+			}
+		}
+	})
+}
