@@ -97,12 +97,12 @@ func SymbolAt(g *graph.Graph, file *graph.File, offset uint32) (graph.Symbol, fa
 	var found graph.Symbol
 	var where facts.Span
 	for _, e := range file.Edges {
-		if e.Site == 0 || e.Flags&graph.Implicit != 0 || !f.SpanOf(e.Site).Contains(offset) {
+		if e.Site == 0 || e.Flags&graph.Implicit != 0 || !e.Part.In(f, e.Site).Contains(offset) {
 			continue
 		}
 		// An import names its module first, and then the member.
 		if !found.Exists() || found.Index == facts.Module {
-			found, where = g.Symbol(e.To), f.SpanOf(e.Site)
+			found, where = g.Symbol(e.To), e.Part.In(f, e.Site)
 		}
 	}
 	return found, where

@@ -111,6 +111,10 @@ func (e *Evaluator) Written(source *graph.Source, id facts.ExprID) (*graph.Sourc
 	for range longestChain {
 		f := source.Facts
 		x, next := &f.Exprs[id], facts.ExprID(0)
+		if x.Kind == facts.Unpack && f.Exprs[x.B].Kind == facts.Tuple && x.A >= 0 && int(x.A) < len(f.Parts(&f.Exprs[x.B])) {
+			id = facts.ExprID(f.Parts(&f.Exprs[x.B])[x.A])
+			continue
+		}
 		if x.Kind != facts.Name && x.Kind != facts.Member {
 			break
 		}

@@ -70,18 +70,26 @@ func (g *gatherer) gather(value Value) {
 		if _, isClass := v.callee.(*link.Value); !isClass {
 			g.gather(v.callee)
 		}
-		if owner := v.call.Owner(); owner.Decl().Kind == facts.Variable && !g.isRouter(owner) {
-			g.add(owner)
-		}
+		g.addVariable(v.call)
 	case *Object:
 		if v.router == nil {
 			g.addMethods(v.Class, g.Protocol().Call)
+		}
+		if v.router == nil && v.Made != nil && v.Class.Is(link.Foreign) {
+			g.addVariable(v.Made)
 		}
 	case *link.Value:
 		if v.Kind == link.Class {
 			g.add(v.Symbol)
 			g.addMethods(v, g.Protocol().Construct)
 		}
+	}
+}
+
+// addVariable adds the one that a call is the value of, if any.
+func (g *gatherer) addVariable(made *Call) {
+	if owner := made.Owner(); owner.Exists() && owner.Decl().Kind == facts.Variable && !g.isRouter(owner) {
+		g.add(owner)
 	}
 }
 
