@@ -103,13 +103,14 @@ func dump(g *graph.Graph) (lines []string) {
 	for _, file := range g.Files() {
 		add("%s %x skipped=%q unparsed=%t", file.Path, file.Hash, file.Skipped, file.Unparsed)
 		for _, e := range file.Edges {
-			add("%s:%d %s %s %s %b", file.Path, file.Line(e.Site), file.Symbol(e.From).ID(), e.Kind, g.Symbol(e.To).ID(), e.Flags)
+			add("%s:%d %s %s %x %b %v", file.Path, file.Line(e.Site), file.Symbol(e.From).ID(), e.Kind, e.To, e.Flags, e.Part)
 		}
 		add("%s misses=%v unresolved=%v roles=%v set-up=%v", file.Path, file.Misses, file.Unresolved, file.Roles, file.SetUp)
 		add("%s answers=%x", file.Path, file.Answers)
 		for i, counts := range g.Count(file.Keys) {
 			s, reach := g.Symbol(file.Keys[i]), g.Reach(0, file.Keys[i])
 			add("%s %+v uses=%d unresolved=%d", s.ID(), counts, len(g.Uses(s.Key())), g.Unresolved(s.Name()))
+			add("%s stores %v", s.ID(), g.Stores(s.Key()))
 			for _, r := range reach.Symbols() {
 				add("%s reaches %s at %d", s.ID(), r.ID(), r.Depth)
 			}
@@ -123,5 +124,6 @@ func dump(g *graph.Graph) (lines []string) {
 	for _, route := range g.Routes() {
 		add("%s %s %v", route, g.Symbol(route.Handler).ID(), route.Before)
 	}
+	add("remarks %v", g.Routing().Remarks)
 	return lines
 }

@@ -104,9 +104,14 @@ const anyOwner facts.DeclID = -1
 
 // PartOf says that all who use whole, a declaration of this file, depend on part.
 func (l *FileLinker) PartOf(whole, part graph.Symbol) {
+	l.Within(whole, func() { l.Edge(part, 0, graph.References, graph.Implicit) })
+}
+
+// Within makes s, a declaration of this file, the user of all that link adds.
+func (l *FileLinker) Within(s graph.Symbol, link func()) {
 	owner := l.owner
-	l.owner = whole.Index
-	l.Edge(part, 0, graph.References, graph.Implicit)
+	l.owner = s.Index
+	link()
 	l.owner = owner
 }
 
