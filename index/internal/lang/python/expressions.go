@@ -61,6 +61,8 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 	case kBinary, kUnionType:
 		left := x.expr(t.NamedChild(n, 0))
 		return x.operator(n, left, x.expr(t.NamedChild(n, 1)))
+	case kUnary:
+		return x.Unary(facts.Opaque, n, x.expr(t.NamedChild(n, 0)))
 	case kBooleanOperator, kNot:
 		id, _ := x.condition(n)
 		return id
@@ -120,7 +122,7 @@ func (x *extractor) operator(n syntax.Node, left, right facts.ExprID) facts.Expr
 	case x.Tree.ChildOfKind(n, tPipe) != syntax.None:
 		return x.Binary(facts.Union, n, left, right)
 	}
-	return x.Leaf(facts.Opaque, n, 0)
+	return x.Binary(facts.Opaque, n, left, right)
 }
 
 func (x *extractor) call(n syntax.Node) facts.ExprID {

@@ -46,6 +46,7 @@ func extract(parser *syntax.Parser, text []byte) (*facts.File, error) {
 	x.Scopes.Finish()
 	x.Scopes.ExportModule()
 	x.finishExports()
+	x.tagModels()
 	x.Tree = nil
 	return x.Finish(text), nil
 }

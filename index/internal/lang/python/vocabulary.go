@@ -85,6 +85,7 @@ const (
 	kTuple
 	kTypeAlias
 	kTypedParameter
+	kUnary
 	kUnionType
 	kWhile
 	kWildcard
@@ -226,6 +227,7 @@ var nodes = map[string]syntax.Kind{
 	"type_alias_statement":     kTypeAlias,
 	"typed_default_parameter":  kDefaultParameter,
 	"typed_parameter":          kTypedParameter,
+	"unary_operator":           kUnary,
 	"union_type":               kUnionType,
 	"while_statement":          kWhile,
 	"wildcard_import":          kWildcard,

@@ -1,0 +1,81 @@
+package python
+
+import (
+	"strings"
+
+	"github.com/faultline/faultline/internal/facts"
+)
+
+// A Django model gets members from declarations that it never imports. These tags
+// find the candidates by their spelling, and the framework's rules confirm them.
+const (
+	// ManagersTag is on each field that may hold a manager.
+	ManagersTag = "django managers"
+	// UserModelTag is on the setting that names the model of users.
+	UserModelTag = "django user model"
+	// ComputedRelatedTag is on each field whose related name is a pattern, or is not spelled out.
+	ComputedRelatedTag = "django related"
+)
+
+// ModelTag returns the tag of the subclasses that have a name, whatever its case.
+func ModelTag(name string) string { return "django model " + strings.ToLower(name) }
+
+// RelatedTag returns the tag of the fields that give another model a name.
+func RelatedTag(name string) string { return "django related " + name }
+
+// ManagerTag returns the tag of the fields that may hold a manager, in the classes of a name.
+func ManagerTag(class string) string { return "django manager of " + class }
+
+// PrimaryKeyTag returns the tag of the fields that may be the primary key, in the classes of a name.
+func PrimaryKeyTag(class string) string { return "django key of " + class }
+
+func (x *extractor) tag(name string, id facts.DeclID) {
+	x.Tags = append(x.Tags, facts.Tag{Name: x.Word(name), Decl: id})
+}
+
+func (x *extractor) tagModels() {
+	for _, b := range x.Bindings {
+		d, value := &x.Decls[b.Decl], x.Defs[b.Def].Value
+		switch name := x.Name(b.Name); {
+		case d.Kind == facts.Class && d.Bases != 0 && b.Scope == facts.Module:
+			x.tag(ModelTag(name), b.Decl)
+		case d.Kind == facts.Variable && name == "AUTH_USER_MODEL":
+			x.tag(UserModelTag, b.Decl)
+		case d.Kind == facts.Field && name == "default_related_name":
+			x.tagRelated(b.Decl, value)
+		case d.Kind == facts.Field && x.Exprs[value].Kind == facts.Call && x.Decls[b.Scope].Bases != 0:
+			x.tagField(b.Decl, value)
+		}
+	}
+}
+
+func (x *extractor) tagField(field facts.DeclID, call facts.ExprID) {
+	d := &x.Decls[field]
+	class := x.Name(x.Decls[d.Parent].Name)
+	if maker := x.Name(x.NameOf(call)); maker == "" || maker == "as_manager" || strings.HasSuffix(maker, "Manager") || x.Name(d.Name) == "objects" {
+		x.tag(ManagersTag, field)
+		x.tag(ManagerTag(class), field)
+	}
+	for _, id := range x.Parts(&x.Exprs[call]) {
+		if arg := &x.Exprs[id]; arg.Kind == facts.Keyword {
+			switch x.Name(facts.NameID(arg.A)) {
+			case "related_name", "related_query_name":
+				x.tagRelated(field, arg.Operand())
+			case "primary_key":
+				if x.Literal(arg.Operand()) == "True" {
+					x.tag(PrimaryKeyTag(class), field)
+				}
+			}
+		}
+	}
+}
+
+func (x *extractor) tagRelated(field facts.DeclID, value facts.ExprID) {
+	switch name := x.Literal(value); {
+	case strings.HasSuffix(name, "+"), x.Exprs[value].Kind == facts.Nothing:
+	case name == "", strings.Contains(name, "%"):
+		x.tag(ComputedRelatedTag, field)
+	default:
+		x.tag(RelatedTag(name), field)
+	}
+}
