@@ -11,8 +11,10 @@ import (
 func linkCall(l *link.FileLinker, c link.Call) {
 	receiver, method := c.Method()
 	if c.Callee.Is(link.Function) {
-		// These are often overridden, and pass their arguments on.
-		receiver, method = c.Callee.Of, c.Callee.Symbol.Name()
+		// A model's methods are often overridden or wrapped, with the same arguments.
+		if receiver, method = c.Callee.Of, c.Callee.Symbol.Name(); c.Arg(-1, "update_fields") != 0 {
+			method = "save"
+		}
 		if !receiver.Is(link.Instance) || !modelMembers[method] {
 			return
 		}

@@ -44,8 +44,7 @@ func (g *gatherer) gather(id facts.ExprID) {
 		if def := &f.Defs[x.Def()]; def.Kind == facts.Imported {
 			g.parts = append(g.parts, id)
 		} else {
-			g.follow(x.Def())
-			g.gatherAdded(id)
+			g.gatherVariable(id)
 		}
 	case facts.Call:
 		callee := &f.Exprs[x.B]
@@ -82,12 +81,16 @@ func (g *gatherer) follow(id facts.DefID) {
 	}
 }
 
-// gatherAdded finds what is put into a list or dictionary between its definition and a use.
-func (g *gatherer) gatherAdded(use facts.ExprID) {
+// gatherVariable also finds what is put into a list or dictionary between its definition and a use.
+func (g *gatherer) gatherVariable(use facts.ExprID) {
 	f := g.Source.Facts
 	id := f.Exprs[use].Def()
+	if id == 0 || slices.Contains(g.seen, id) {
+		return
+	}
+	g.follow(id)
 	def := &f.Defs[id]
-	if kind := f.Exprs[def.Value].Kind; def.Decl != 0 || kind != facts.List && kind != facts.Dict && kind != facts.Set && def.Kind != facts.Merged {
+	if v := g.Eval(g.Source, use); def.Decl != 0 || !v.Is(link.Collection) && !v.Is(link.Mapping) && !v.Is(link.Union) {
 		return
 	}
 	isVariable := func(operand int32) bool {
@@ -95,7 +98,7 @@ func (g *gatherer) gatherAdded(use facts.ExprID) {
 		return x.Kind == facts.Name && x.A == f.Exprs[use].A && slices.Contains(g.seen, x.Def())
 	}
 	first := def.Value
-	if def.Kind == facts.Merged {
+	if first == 0 {
 		first, _ = f.ExprsOf(f.Decls[f.Runner(f.StmtOf(use))].Stmt)
 	}
 	for at := first; at < use; at++ {
