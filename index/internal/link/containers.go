@@ -135,8 +135,9 @@ func (e *Evaluator) element(v *Value, async bool) *Value {
 				return awaited(e.callMethod(iterator, form(protocol.Next, async)))
 			} else if iterator.Is(Collection) {
 				return iterator.Of
+			} else if container := e.container(v); container != nil {
+				return e.Element(container)
 			}
-			return e.Element(e.container(v))
 		}
 		for _, library := range e.language.Libraries {
 			if library.Element != nil {

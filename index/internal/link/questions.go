@@ -122,15 +122,18 @@ func tagAnswers(source *graph.Source) (answers []graph.Answer) {
 
 // manifestAnswers are those of a file that holds no code.
 func manifestAnswers(source *graph.Source) []graph.Answer {
-	f, answers := source.Facts, tagAnswers(source)
-	var sum uint64
-	for _, s := range f.Settings {
-		sum = fingerprint.Mix(sum+fingerprint.String(f.Name(s.Key)), fingerprint.String(f.Name(s.Value)))
-	}
-	if sum != 0 {
+	answers := tagAnswers(source)
+	if sum := settingsSum(source.Facts); sum != 0 {
 		answers = append(answers, graph.Answer{Question: question(askShape, source.Keys[facts.Module]), Sum: sum})
 	}
 	return sorted(answers)
+}
+
+func settingsSum(f *facts.File) (sum uint64) {
+	for _, s := range f.Settings {
+		sum = fingerprint.Mix(sum+fingerprint.String(f.Name(s.Key)), fingerprint.String(f.Name(s.Value)))
+	}
+	return sum
 }
 
 func membersSum(class graph.Symbol) (sum uint64) {

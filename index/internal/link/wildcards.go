@@ -76,6 +76,7 @@ func (e *Evaluator) shapeSum(source *graph.Source) (sum uint64) {
 	for _, id := range e.memo(source).wildcards {
 		sum = fingerprint.Mix(sum, e.importedModule(source, id).sum())
 	}
+	sum += settingsSum(source.Facts)
 	e.eachPublic(source, func(name string, holder *Value) { sum += uint64(holder.Symbol.Key().Child(name)) })
 	return sum + uint64(source.Facts.Decls[facts.Module].Flags)
 }
