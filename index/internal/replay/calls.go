@@ -134,7 +134,11 @@ func (p *Program) evalCall(fr *frame, id facts.ExprID) Value {
 	if result == nil && f.IsCall(id) {
 		result = p.byType(p.Eval(fr.source, id))
 	}
-	switch result.(type) {
+	switch v := result.(type) {
+	case *choice: // such as a handler that a loop wraps
+		if f.IsCall(id) && p.Language().Embedding && slices.ContainsFunc(v.values, isProduct) {
+			return &product{c, callee, result}
+		}
 	case nil, *closure, *product:
 		if _, byRule := callee.(Native); f.IsCall(id) && (!byRule || result == nil) {
 			return &product{c, callee, result}
@@ -220,19 +224,22 @@ func (p *Program) enter(callee *closure, c *Call) Value {
 	p.entered[callee.code()] = true
 	f, r := callee.frame.source.Facts, callee.region()
 	fr := callee.frame.inner(r.first, r.end)
-	returns := []int32{f.Exprs[callee.lambda].B}
+	returns, body := []int32{f.Exprs[callee.lambda].B}, r.first
 	if callee.lambda != 0 {
 		fr.end--
 		p.bindCallback(fr, callee.lambda, c)
 	} else {
-		_, fr.first = f.ExprsOf(r.stmt) // its defaults belong outside
+		// Its defaults belong outside, but not the patterns that take its parameters apart.
+		if _, body = f.ExprsOf(r.stmt); !p.Language().Structural {
+			fr.first = body
+		}
 		returns = f.List(callee.function.Decl().Returns)
 		p.bind(fr, callee, c)
 	}
 	captures := callee.frame.handed && (callee.lambda != 0 || callee.function.Decl().Flags&facts.Anonymous != 0)
-	fr.handed = captures || holdsRouter(fr.self) || c.handsRouter() || p.marked(fr.source, fr.first, fr.end)
+	fr.handed = captures || holdsRouter(fr.self) || c.handsRouter() || p.marked(fr.source, body, fr.end)
 	if fr.handed || fr.self != nil {
-		p.run(fr, r, fr.first)
+		p.run(fr, r, body)
 	}
 	if p.watch != nil {
 		p.trace(fr, c)

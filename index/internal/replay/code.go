@@ -63,16 +63,23 @@ func (g *gatherer) gather(value Value) {
 	case *closure:
 		g.gatherClosure(v)
 	case *product:
-		for _, arg := range slices.Backward(v.call.Rest(0)) {
-			g.gather(arg)
+		inner, typed := g.wraps(v)
+		if !typed {
+			inner = v.call.Rest(0)
+			slices.Reverse(inner)
 		}
+		g.gather(ListOf(inner...))
 		g.gather(v.result)
-		if _, isClass := v.callee.(*link.Value); !isClass {
+		// Set-up code names every handler, and has ended before any request comes.
+		maker, isFunction := v.callee.(*closure)
+		if _, isClass := v.callee.(*link.Value); !isClass && (!isFunction || !g.setsUp[maker.function.Key()]) {
 			g.gather(v.callee)
 		}
 		g.addVariable(v.call)
 	case *Object:
 		if v.router == nil {
+			inner, _ := g.wraps(v)
+			g.gather(ListOf(inner...))
 			g.addMethods(v.Class, g.Protocol().Call)
 		}
 		if v.router == nil && v.Made != nil && v.Class.Is(link.Foreign) {
@@ -84,6 +91,16 @@ func (g *gatherer) gather(value Value) {
 			g.addMethods(v, g.Protocol().Construct)
 		}
 	}
+}
+
+// wraps also reports whether the language has a rule for it.
+func (p *Program) wraps(v Value) ([]Value, bool) {
+	for _, framework := range p.frameworks {
+		if framework.Wraps != nil {
+			return framework.Wraps(p, v), true
+		}
+	}
+	return nil, false
 }
 
 // addVariable adds the one that a call is the value of, if any.
@@ -108,6 +125,12 @@ func (g *gatherer) isRouter(variable graph.Symbol) bool {
 func (g *gatherer) gatherClosure(c *closure) {
 	if c.lambda == 0 {
 		g.add(c.function)
+		// Middleware may return an object, whose method is what runs.
+		if g.Language().Embedding && Arity(c) == 1 && c.results() == 1 && !g.setsUp[c.function.Key()] {
+			if object, ok := g.enter(c, &Call{Program: g.Program, open: true}).(*Object); ok {
+				g.addMethods(object.Class, "")
+			}
+		}
 		return
 	}
 	source, r := c.frame.source, c.region()
@@ -136,19 +159,34 @@ func (c *Call) Handler(v Value, methods ...string) (handler graph.Key, others []
 
 // Wrapped returns the routers that v is or wraps, and the code that wraps them.
 func (p *Program) Wrapped(v Value, methods ...string) (routers []*Router, around []graph.Key) {
-	var search func(v Value, depth int)
-	search = func(v Value, depth int) {
-		routers = append(routers, Routers(v)...)
-		if made := Making(v); made != nil && len(Routers(v)) == 0 && depth < maxCallDepth {
-			for _, arg := range made.args {
-				search(arg.value(), depth+1)
+	queue := []Value{v}
+	for i := 0; i < min(len(queue), maxWrapped); i++ {
+		for _, next := range Flatten(Alternatives(queue[i])) {
+			if found := Routers(next); found == nil {
+				queue = append(queue, p.within(next)...)
+			} else if !slices.Contains(routers, found[0]) {
+				routers = append(routers, found...)
 			}
 		}
 	}
-	if search(v, 0); len(routers) == 0 {
+	if len(routers) == 0 {
 		return nil, nil
 	}
 	return routers, p.Code(v, methods...)
+}
+
+// within returns what v was made of.
+func (p *Program) within(v Value) []Value {
+	parts, typed := p.wraps(v)
+	if made := Making(v); made != nil && !typed {
+		for _, arg := range made.args {
+			parts = append(parts, arg.value())
+		}
+	}
+	if made, ok := v.(*product); ok {
+		parts = append(parts, made.result)
+	}
+	return parts
 }
 
 // Making returns the call that made an object, a function or something unknown, or nil.

@@ -35,6 +35,11 @@ func (p *Program) eval(fr *frame, id facts.ExprID) Value {
 }
 
 func (p *Program) compute(fr *frame, id facts.ExprID) Value {
+	if len(p.stored) > 0 {
+		if stored := p.stored[p.packageVariable(fr, id)]; stored != nil {
+			return stored()
+		}
+	}
 	f := fr.source.Facts
 	switch x := &f.Exprs[id]; x.Kind {
 	case facts.String:

@@ -36,9 +36,30 @@ func (p *Program) def(fr *frame, id facts.DefID) Value {
 			p.globals[key] = p.eval(fr, d.Value)
 		}
 		return p.globals[key]
+	case d.Value == 0 && p.Language().Embedding:
+		return p.zero(fr, id)
 	default:
 		return p.eval(fr, d.Value)
 	}
+}
+
+// zero returns the one struct that a variable without a value holds, if it is of one.
+func (p *Program) zero(fr *frame, id facts.DefID) Value {
+	key := global{fr.source, id}
+	if typed := p.Defined(fr.source, id); p.globals[key] == nil && typed.Is(link.Instance) && typed.Symbol.Decl().Form == facts.Struct {
+		p.globals[key] = p.byType(typed)
+	}
+	return p.globals[key]
+}
+
+// packageVariable returns the one that an expression names, if any.
+func (p *Program) packageVariable(fr *frame, id facts.ExprID) graph.Symbol {
+	if kind := fr.source.Facts.Exprs[id].Kind; kind == facts.Name || kind == facts.Member {
+		if s := p.Resolve(fr.source, id).Decl; s.Exists() && s.Decl().Kind == facts.Variable {
+			return s
+		}
+	}
+	return graph.Symbol{}
 }
 
 // receiver makes one up, once, for a method that nothing was seen to call.

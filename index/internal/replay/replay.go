@@ -33,6 +33,9 @@ type Framework struct {
 	Call func(callee *link.Value, c *Call) Value
 	// Member returns a member that the workspace does not declare, or nil.
 	Member func(p *Program, receiver Value, name string) Value
+	// Wraps returns the handlers and middleware that a call or an object was given,
+	// innermost first. Nil means any of a call's arguments.
+	Wraps func(p *Program, v Value) []Value
 	// Finish runs last. It is for routes that are declared, and not registered by calls.
 	Finish func(*Program)
 }
@@ -61,7 +64,9 @@ type Program struct {
 	regions    map[*graph.Source][]region
 	setsUp     map[graph.Key]bool // the functions with marks
 	entered    map[code]bool
+	kept       map[code]bool // the callbacks that rules hold
 	globals    map[global]Value
+	stored     map[graph.Symbol]lazy // in the variables of packages, so far
 	shared     map[string]*Router
 	tree       tree
 	watch      func(*Call) // see Tracer
@@ -74,7 +79,8 @@ func New(e *link.Evaluator, frameworks []Framework) *Program {
 	return &Program{
 		Evaluator: e, frameworks: frameworks,
 		marks: map[*graph.Source][]facts.ExprID{}, modules: map[*graph.Source]*frame{}, regions: map[*graph.Source][]region{},
-		setsUp: map[graph.Key]bool{}, entered: map[code]bool{}, globals: map[global]Value{}, shared: map[string]*Router{},
+		setsUp: map[graph.Key]bool{}, entered: map[code]bool{}, kept: map[code]bool{},
+		globals: map[global]Value{}, stored: map[graph.Symbol]lazy{}, shared: map[string]*Router{},
 	}
 }
 

@@ -101,9 +101,14 @@ func (w *walk) visit(r *Router, at place) []entry {
 			continue
 		}
 		path, guards := join(at.prefix, e.path), slices.Concat(at.guards, r.Guards, r.loaders(e.path), e.before)
+		if e.tie&Rooted != 0 {
+			path = e.path
+		}
 		switch {
 		case e.scope != nil:
-			e.scope = &Scope{join(at.prefix, e.scope.Path), e.scope.Exact, e.scope.Method}
+			if *e.scope != (Scope{}) {
+				e.scope = &Scope{join(at.prefix, e.scope.Path), e.scope.Exact, e.scope.Method}
+			}
 			at.uses = append(slices.Clip(at.uses), e)
 		case e.tie&Unguarded != 0:
 			w.visit(e.child, place{path, e.before, middleware, forHTTP, at.uses, e})

@@ -131,8 +131,15 @@ func (p *Program) run(fr *frame, whole region, from facts.ExprID) {
 
 // runUncalled runs a callback with marks that was given to code with no rules.
 func (p *Program) runUncalled(callback *closure) {
-	if r := callback.region(); !p.entered[callback.code()] && p.marked(callback.frame.source, r.first, r.end) {
+	if r := callback.region(); !p.entered[callback.code()] && !p.kept[callback.code()] && p.marked(callback.frame.source, r.first, r.end) {
 		p.enter(callback, &Call{Program: p, open: true})
+	}
+}
+
+// Keep says that a rule holds a callback, to call it later.
+func (p *Program) Keep(callback Value) {
+	if function, ok := callback.(*closure); ok {
+		p.kept[function.code()] = true
 	}
 }
 
@@ -150,6 +157,8 @@ func (p *Program) execute(fr *frame, id facts.ExprID) {
 		for _, callback := range callbacks {
 			p.runUncalled(callback)
 		}
+	case x.Kind == facts.Assign && p.Language().Embedding && p.packageVariable(fr, facts.ExprID(x.A)).Exists():
+		p.stored[p.packageVariable(fr, facts.ExprID(x.A))] = p.later(fr, x.Operand())
 	case x.Kind == facts.Assign && fr.parent != nil && f.Exprs[x.A].Kind == facts.Member:
 		if place := &f.Exprs[x.A]; f.Exprs[place.B].Kind == facts.Name || f.Exprs[place.B].Kind == facts.This {
 			if object, ok := p.eval(fr, place.Operand()).(*Object); ok {

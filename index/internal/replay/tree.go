@@ -66,6 +66,8 @@ const (
 	Reprefixed
 	// Passing lets requests go on from the child, whose middleware so covers the parent's later entries too.
 	Passing
+	// Rooted lets the child see the whole path, whatever the parent is under.
+	Rooted
 )
 
 // moment is when something was registered.
@@ -114,6 +116,9 @@ func (p *Program) Shared(framework string) *Router {
 	}
 	return p.shared[framework]
 }
+
+// Framework returns the name of the framework that r is of.
+func (r *Router) Framework() string { return r.framework.Name }
 
 // Branch returns a new router under r.
 func (r *Router) Branch(c *Call, prefix string, before []graph.Key) *Router {

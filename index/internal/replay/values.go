@@ -233,6 +233,11 @@ func Either(values ...Value) Value {
 	return &choice{all}
 }
 
+func isProduct(v Value) bool {
+	_, ok := v.(*product)
+	return ok
+}
+
 func isString(v Value) bool {
 	_, ok := v.(string)
 	return ok

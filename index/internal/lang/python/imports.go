@@ -97,4 +97,25 @@ func (x *extractor) finishExports() {
 			}
 		}
 	}
+	x.tagBackReferences()
+}
+
+// BackReferenceTag returns the tag of the classes that give another class an attribute.
+func BackReferenceTag(name string) string { return backReference + "=" + name }
+
+const backReference = "backref"
+
+func (x *extractor) tagBackReferences() {
+	keyword := x.Lookup([]byte(backReference))
+	for id := 0; keyword != 0 && id < len(x.Exprs); id++ {
+		if e := x.Exprs[id]; e.Kind == facts.Keyword && facts.NameID(e.A) == keyword {
+			name, class := e.Operand(), x.Decls[x.File.Owner(facts.ExprID(id))].Parent
+			if x.Exprs[name].Kind == facts.Call {
+				name = x.Argument(name, 0, "name")
+			}
+			if x.Decls[class].Kind == facts.Class && x.Exprs[name].Kind == facts.String {
+				x.Tags = append(x.Tags, facts.Tag{Name: x.Word(BackReferenceTag(x.Literal(name))), Decl: class})
+			}
+		}
+	}
 }
