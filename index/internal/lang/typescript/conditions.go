@@ -14,8 +14,11 @@ func (x *extractor) condition(n syntax.Node) (facts.ExprID, walk.Knowledge) {
 	t := x.Tree
 	n = x.unwrap(n)
 	if t.Kind(n) == kUnary {
-		if _, holds := x.condition(t.NamedChild(n, 0)); x.has(n, tNot) {
+		operand, holds := x.condition(t.NamedChild(n, 0))
+		if x.has(n, tNot) {
 			return x.Leaf(facts.Boolean, n, 0), holds.Negated()
+		} else if bytes.HasPrefix(t.Text(n), []byte(formDelete+" ")) {
+			return x.Operate(formDelete, n, operand), walk.Knowledge{}
 		}
 		return x.Leaf(facts.Opaque, n, 0), walk.Knowledge{}
 	}

@@ -41,7 +41,7 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 			return x.Leaf(facts.Opaque, n, x.name(n))
 		}
 	case kNothing:
-		return x.Leaf(facts.Nothing, n, 0)
+		return x.Leaf(facts.Nothing, n, x.name(n))
 	case kWrapper, kExpressionStatement:
 		if inner := x.expr(t.NamedChild(n, 0)); inner != 0 {
 			return inner
@@ -49,7 +49,7 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 	case kArray:
 		return x.array(n)
 	case kObject:
-		return x.passed(n)
+		return x.passed(n, 0)
 	case kArrow, kFunctionExpression:
 		return x.callback(n, giver{argument: -1})
 	case kClassExpression:
@@ -147,6 +147,8 @@ func (x *extractor) call(n syntax.Node) facts.ExprID {
 		return x.Leaf(facts.Opaque, n, 0)
 	case t.Kind(function) == kImportKeyword && x.isPlainText(first):
 		return x.Operate(formPromise, n, x.addImport(first, facts.Import{Module: x.name(first)}))
+	case x.isTable(n):
+		return x.table(n)
 	case x.isRequire(n):
 		return x.require(n, 0, first)
 	}
@@ -172,6 +174,11 @@ func (x *extractor) callOf(n, function, args syntax.Node) facts.ExprID {
 	for c := range t.NamedChildren(args) {
 		x.Push(x.argument(n, callee, c, len(x.Operands)-mark))
 	}
+	return x.finishCall(callee, mark, givens)
+}
+
+// finishCall adds a call, and gives it to the parameters of its callbacks.
+func (x *extractor) finishCall(callee facts.ExprID, mark, givens int) facts.ExprID {
 	id := x.PopCall(callee, mark)
 	for _, given := range x.givens[givens:] {
 		x.Exprs[given].B = int32(id)
@@ -182,6 +189,9 @@ func (x *extractor) callOf(n, function, args syntax.Node) facts.ExprID {
 
 func (x *extractor) argument(call syntax.Node, callee facts.ExprID, n syntax.Node, position int) facts.ExprID {
 	inner := x.unwrap(n)
+	if x.Tree.Kind(inner) == kObject && x.isFinder(callee) && x.hasFunctions(inner) {
+		return x.passed(inner, x.Operate(formTypeOf, n, callee))
+	}
 	if !x.isFunction(inner) {
 		x.writtenFor(inner, func() facts.ExprID {
 			return x.Operate(formArgument, n, callee, x.Leaf(facts.Number, n, x.Word(strconv.Itoa(position))))
@@ -262,9 +272,17 @@ func (x *extractor) cast(n syntax.Node) facts.ExprID {
 	}
 	value, asserted := x.expr(operand), x.typeExpr(annotation)
 	if t.Kind(n) == kSatisfies || asserted == 0 || x.Is(annotation, "const") {
-		return cmp.Or(value, asserted)
+		return cmp.Or(x.satisfies(n, value, asserted), asserted)
 	}
 	return x.Operate(formAs, n, value, asserted)
+}
+
+// satisfies notes the type that a value is checked against, if it is, and returns the value.
+func (x *extractor) satisfies(n syntax.Node, value, checked facts.ExprID) facts.ExprID {
+	if x.Tree.Kind(n) == kSatisfies && value != 0 && checked != 0 {
+		x.Operate(formSatisfies, n, value, checked)
+	}
+	return value
 }
 
 func (x *extractor) yield(n syntax.Node) {

@@ -26,6 +26,8 @@ type extractor struct {
 	wholeName string // of the function that the module exports in place of itself
 
 	mentionsDefaultProps bool
+	mentionsDrizzle      bool
+	columnsAt            syntax.Node // the object that the callback of a table gives
 	// ambientName is the dotted name of the ambient namespace or module being walked.
 	// It is "global" at the top of a file that is no module.
 	ambientName string
@@ -80,6 +82,7 @@ func (d dialect) extractWith(parser *syntax.Parser, text, code []byte, markup fu
 	*x = extractor{Walker: walk.Begin(&x.Walker, tree), types: map[*flow.Variable]facts.DefID{}, makers: map[facts.DeclID]maker{}}
 	x.Start()
 	x.Dialect, x.mentionsDefaultProps = d.flags, bytes.Contains(code, []byte(defaultProps))
+	x.mentionsDrizzle = bytes.Contains(code, []byte(Drizzle))
 	if d.flags&facts.Lenient == 0 && markup == nil && x.isScript() {
 		x.ambientName = globalScope
 	}

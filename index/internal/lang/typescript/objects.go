@@ -21,6 +21,8 @@ func (x *extractor) keptAs(n syntax.Node, annotation facts.ExprID) facts.ExprID 
 		x.writtenFor(x.unwrap(n), func() facts.ExprID { return annotation })
 	}
 	switch n = x.unwrap(n); {
+	case x.hasColumns(n):
+		return x.declared(n)
 	case t.Kind(n) == kObject && x.hasFunctions(n):
 		return x.literal(n, annotation)
 	case x.isFunction(n) && annotation != 0:
@@ -29,8 +31,7 @@ func (x *extractor) keptAs(n syntax.Node, annotation facts.ExprID) facts.ExprID 
 		return x.record(n)
 	case t.Kind(n) == kSatisfies, t.Kind(n) == kAs && t.NamedChild(n, 1) == syntax.None:
 		value := x.kept(t.NamedChild(n, 0))
-		x.typeExpr(t.NamedChild(n, 1))
-		return value
+		return x.satisfies(n, value, x.typeExpr(t.NamedChild(n, 1)))
 	}
 	return x.expr(n)
 }
@@ -47,10 +48,11 @@ func (x *extractor) hasFunctions(object syntax.Node) bool {
 }
 
 // passed walks an object that is not kept. Within a function its arrows are callbacks.
-func (x *extractor) passed(n syntax.Node) facts.ExprID {
+// They get their parameters from the type that is expected, if one is.
+func (x *extractor) passed(n syntax.Node, expected facts.ExprID) facts.ExprID {
 	t, mark := x.Tree, len(x.Operands)
 	if x.has(n, kMethod) || x.function == nil && x.hasFunctions(n) {
-		return x.literal(n, 0)
+		return x.literal(n, expected)
 	}
 	for c := range t.NamedChildren(n) {
 		switch key := t.Child(c, fKey); {
@@ -59,13 +61,33 @@ func (x *extractor) passed(n syntax.Node) facts.ExprID {
 		case t.Kind(c) == kSpread:
 			x.Push(x.Unary(facts.SpreadKeywords, c, x.expr(t.NamedChild(c, 0))))
 		case x.isName(key):
-			name := x.AddExpr(facts.Expr{Kind: facts.String, Pos: x.namePos(key), A: int32(x.name(key))})
-			x.Push(x.Binary(facts.Pair, c, name, x.expr(t.Child(c, fValue))))
+			x.Push(x.Binary(facts.Pair, c, x.key(key), x.option(t.Child(c, fValue), key, expected)))
 		default:
 			x.operands(c)
 		}
 	}
 	return x.PopExpr(facts.Dict, t.Start(n), mark)
+}
+
+// key adds the name of a member. In an object that is kept, the member's definition is Of it.
+func (x *extractor) key(n syntax.Node) facts.ExprID {
+	return x.AddExpr(facts.Expr{Kind: facts.String, Pos: x.namePos(n), A: int32(x.name(n))})
+}
+
+// option walks the value under a key of an object, which may have an expected type.
+func (x *extractor) option(value, key syntax.Node, expected facts.ExprID) facts.ExprID {
+	inner := x.unwrap(value)
+	if expected == 0 || !x.hasFunctions(inner) && !x.isFunction(inner) {
+		return x.expr(value)
+	}
+	expected = x.Operate(formLookup, key, expected, x.key(key))
+	switch {
+	case x.isFunction(inner):
+		return x.callback(inner, giver{facts.Annotated, expected})
+	case x.Tree.Kind(inner) == kObject:
+		return x.passed(inner, expected)
+	}
+	return x.expr(value)
 }
 
 func (x *extractor) nameless(form facts.ClassForm, n syntax.Node) facts.DeclID {
@@ -78,7 +100,7 @@ const largestRecord = 4000
 func (x *extractor) record(n syntax.Node) facts.ExprID {
 	t := x.Tree
 	if t.After(n)-n > largestRecord {
-		return x.passed(n)
+		return x.passed(n, 0)
 	}
 	id, mark := x.nameless(facts.Record, n), len(x.Operands)
 	for c := range t.NamedChildren(n) {
@@ -108,7 +130,7 @@ func (x *extractor) plainMember(object facts.DeclID, n syntax.Node) {
 		x.operands(n)
 		x.Push(x.Leaf(facts.Opaque, n, 0)) // it may be any member
 	default:
-		def := facts.Def{Name: x.name(key), Value: x.kept(value)}
+		def := facts.Def{Name: x.name(key), Of: int32(x.key(key)), Value: x.kept(value)}
 		if t.Kind(value) == kIdentifier {
 			def.Kind = facts.Alias
 		}
@@ -155,7 +177,9 @@ func (x *extractor) literalMember(n, key, value syntax.Node, annotation facts.Ex
 	case kArrow:
 		x.declareFunction(d, value, signature{memberOf: annotation})
 	default:
+		site := x.key(key)
 		def := x.valueDecl(facts.Field, key, d.Span, syntax.None, value)
+		def.Of = int32(site)
 		x.Bind(object, def.Name, x.addDef(def))
 	}
 }

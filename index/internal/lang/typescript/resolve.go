@@ -4,6 +4,7 @@ import (
 	"path"
 	"strings"
 
+	"github.com/faultline/faultline/index/internal/lang/prisma"
 	"github.com/faultline/faultline/index/internal/link"
 )
 
@@ -26,6 +27,9 @@ func findModule(l link.Layout, from, spelling string) *link.Value {
 	}
 	if builtin, ok := strings.CutPrefix(spelling, "node:"); ok {
 		return &link.Value{Kind: link.External, Text: builtin}
+	}
+	if module := prisma.Find(l, from, spelling); module != nil {
+		return module
 	}
 	if module := governing(l, from).find(l, spelling); module != nil {
 		return module
@@ -61,6 +65,9 @@ func findPath(l link.Layout, p string) *link.Value {
 }
 
 func findFile(l link.Layout, p string) *link.Value {
+	if schema := prisma.FindGenerated(l, p); schema != nil {
+		return schema
+	}
 	extension := path.Ext(p)
 	if sources := sourcesOf[extension]; sources != nil {
 		if module := firstWith(l, strings.TrimSuffix(p, extension), sources); module != nil {
