@@ -106,7 +106,8 @@ func (w *walk) visit(r *Router, at place) []entry {
 		}
 		switch {
 		case e.scope != nil:
-			if *e.scope != (Scope{}) {
+			// What covers all of a router needs its path only if it is seen outside.
+			if *e.scope != (Scope{}) || at.via.tie&Passing != 0 {
 				e.scope = &Scope{join(at.prefix, e.scope.Path), e.scope.Exact, e.scope.Method}
 			}
 			at.uses = append(slices.Clip(at.uses), e)
