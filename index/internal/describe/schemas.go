@@ -127,18 +127,24 @@ func (r *Reader) Object(instance *link.Value) endpoint.Schema {
 		return object
 	}
 	for _, decl := range r.Fields(instance) {
-		field := endpoint.Field{Name: decl.Name(), Required: decl.Decl().Flags&facts.Optional == 0 && decl.Source.Facts.Assigned(decl.Index) == 0}
-		if declared := r.Declared(decl.Source, decl.Decl().Type); declared != nil {
-			field.Schema = *declared
-		} else {
-			field.Schema = r.Of(r.Member(instance, decl.Name()).Value)
-		}
-		refuses := func(rule Rules) bool { return rule.Field != nil && !rule.Field(r, instance, decl, &field) }
-		if decl.Decl().Flags&facts.Static == 0 && !slices.ContainsFunc(r.rules, refuses) {
+		if field, shown := r.Field(instance, decl); shown {
 			object.Add(field)
 		}
 	}
 	return object
+}
+
+// Field returns one of an instance, and whether it is part of the instance's schema.
+func (r *Reader) Field(instance *link.Value, decl graph.Symbol) (endpoint.Field, bool) {
+	field := endpoint.Field{Name: decl.Name(), Required: decl.Decl().Flags&facts.Optional == 0 && decl.Source.Facts.Assigned(decl.Index) == 0}
+	if declared := r.Declared(decl.Source, decl.Decl().Type); declared != nil {
+		field.Schema = *declared
+	} else {
+		field.Schema = r.Of(r.Member(instance, decl.Name()).Value)
+	}
+	refuses := func(rule Rules) bool { return rule.Field != nil && !rule.Field(r, instance, decl, &field) }
+	shown := decl.Decl().Flags&facts.Static == 0 && !slices.ContainsFunc(r.rules, refuses)
+	return field, shown
 }
 
 // Enum returns the schema of a class whose fields are its values.
