@@ -4,6 +4,7 @@ package nest
 
 import (
 	"strings"
+	"unicode"
 
 	"github.com/faultline/faultline/index/internal/describe"
 	"github.com/faultline/faultline/index/internal/framework"
@@ -37,7 +38,12 @@ func nameOf(v *link.Value) string {
 	if !v.Is(link.External) && !v.Is(link.Foreign) || !strings.HasPrefix(v.Text, scope) {
 		return ""
 	}
-	return v.Text[strings.IndexByte(v.Text, '.')+1:]
+	// The path of a file within a package may have dots too.
+	name := v.Text
+	for before, after, dotted := strings.Cut(name, "."); dotted && (before == "" || !unicode.IsUpper(rune(before[0]))); before, after, dotted = strings.Cut(name, ".") {
+		name = after
+	}
+	return name
 }
 
 func call(c link.Call) *link.Value {
