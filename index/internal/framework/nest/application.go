@@ -40,6 +40,14 @@ func emptyApplication(c *replay.Call, r *replay.Router) *application {
 	return &application{Call: c, router: r, global: map[string][]replay.Value{}}
 }
 
+// promised lets an application stand for the promise of itself that NestFactory gives.
+func promised(r *replay.Router, name string) replay.Value {
+	if name != "then" {
+		return nil
+	}
+	return replay.Native(func(c *replay.Call) replay.Value { return c.Invoke(c.Arg(0, ""), r.Object) })
+}
+
 var methods = map[string]replay.Method{
 	"setGlobalPrefix":       on((*application).setGlobalPrefix),
 	"enableVersioning":      on((*application).enableVersioning),

@@ -103,7 +103,12 @@ func providedFor(e *link.Evaluator, t token, depth int) (all []*link.Value) {
 }
 
 func provides(e *link.Evaluator, source *graph.Source, provider facts.ExprID, depth int) []*link.Value {
-	value := func(key string) *link.Value { return e.Eval(source, source.Facts.Entry(provider, key)) }
+	value := func(key string) *link.Value {
+		if source.Facts.Exprs[provider].Kind == facts.Object {
+			return e.Member(e.Eval(source, provider), key).Value
+		}
+		return e.Eval(source, source.Facts.Entry(provider, key))
+	}
 	instances := link.UnionOf(e.AsType(value("useClass")), e.AsType(value("useExisting")), value("useValue"), link.Awaited(e.Result(value("useFactory"))))
 	return append(slices.Collect(instances.Alternatives), providedFor(e, token{source, source.Facts.Entry(provider, "useExisting")}, depth+1)...)
 }

@@ -18,7 +18,7 @@ import (
 // Rules find routes and their contracts, and follow calls of what is injected.
 var Rules = framework.Rules{
 	Link:     link.Library{Call: call, LinkCall: linkCall, LinkDecl: linkDecl},
-	Replay:   replay.Framework{Name: title, Router: routerKind, Methods: methods, Join: replay.JoinTrimmed, Call: replayCall, Finish: finish},
+	Replay:   replay.Framework{Name: title, Router: routerKind, Methods: methods, Field: promised, Join: replay.JoinTrimmed, Call: replayCall, Finish: finish},
 	Describe: describe.Rules{Route: describeRoute},
 }
 

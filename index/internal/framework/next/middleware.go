@@ -14,7 +14,7 @@ import (
 // middleware is the one function that may run before any route of a project.
 type middleware struct {
 	code     []graph.Key
-	matchers []matcher // none for all paths
+	matchers []matcher
 }
 
 func middlewareOf(p *replay.Program, home string) (m middleware) {
@@ -28,9 +28,7 @@ func middlewareOf(p *replay.Program, home string) (m middleware) {
 			m.code = exported(p, module, "default")
 		}
 		for _, v := range replay.Flatten([]replay.Value{p.Option(p.Member(module, "config"), "matcher")}) {
-			if source, isText := cmp.Or(p.Member(v, "source"), v).(string); isText {
-				m.matchers = append(m.matchers, newMatcher(source))
-			}
+			m.matchers = append(m.matchers, newMatcher(replay.Text(cmp.Or(p.Member(v, "source"), v))))
 		}
 		break
 	}
@@ -38,7 +36,7 @@ func middlewareOf(p *replay.Program, home string) (m middleware) {
 }
 
 func (m middleware) before(path string) []graph.Key {
-	if len(m.matchers) == 0 || slices.ContainsFunc(m.matchers, func(m matcher) bool { return m.matches(path) }) {
+	if slices.ContainsFunc(m.matchers, func(m matcher) bool { return m.matches(path) }) {
 		return m.code
 	}
 	return nil
@@ -47,15 +45,18 @@ func (m middleware) before(path string) []graph.Key {
 // matcher is a pattern of paths. Regular expressions in Go cannot look ahead, so
 // an empty group marks each place where something must not follow.
 type matcher struct {
-	whole  *regexp.Regexp // nil if it is not understood, and then it matches all
+	whole  *regexp.Regexp // nil if it is absent or not understood, and then it matches all
 	unless []*regexp.Regexp
 }
 
 var parameter = regexp.MustCompile(`^/?:\w+`)
 
 func newMatcher(source string) (m matcher) {
+	if strings.Contains(source, replay.Hole) {
+		return m
+	}
 	expression := ""
-	for source != "" {
+	for source = strings.ReplaceAll(source, `\\`, `\`); source != ""; {
 		name := parameter.FindString(source)
 		if name == "" && source[0] != '(' {
 			expression, source = expression+regexp.QuoteMeta(source[:1]), source[1:]
