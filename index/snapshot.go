@@ -76,6 +76,11 @@ func (s *Snapshot) Describer() func(graph.Route) *endpoint.Contract {
 		if program == nil {
 			e := s.state.Evaluator(handler.Source.Language)
 			program = replay.New(e, replayRules(e))
+			for _, file := range s.Graph().Files() {
+				if len(file.SetUp) > 0 && file.Language == handler.Source.Language {
+					program.Files = append(program.Files, file)
+				}
+			}
 			programs[handler.Source.Language] = program
 		}
 		return describe.Contract(s.Graph(), route, program, describeRules(program.Evaluator))

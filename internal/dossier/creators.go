@@ -9,6 +9,7 @@ import (
 	"unicode"
 
 	"github.com/faultline/faultline/internal/endpoint"
+	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
 
@@ -57,7 +58,10 @@ func (c *Compiler) creatorsOf(table string) []graph.Route {
 	reach := c.graph.Reach(0, makers...)
 	distance := func(route graph.Route) int { return len(reach.Chain(graph.Route{Handler: route.Handler})) }
 	for _, route := range c.graph.Routes() {
-		if reach.Hits(graph.Route{Handler: route.Handler}) {
+		// Only a view that is a class can leave this to its framework.
+		handler := c.graph.Symbol(route.Handler)
+		generic := route.Method == "POST" && handler.Exists() && handler.Decl().Kind != facts.Function && slices.Contains(keys, c.contract(route).Model)
+		if generic || reach.Hits(graph.Route{Handler: route.Handler}) {
 			routes = append(routes, route)
 		}
 	}
@@ -91,7 +95,7 @@ func (c *Compiler) referent(route graph.Route, v value) (r referent) {
 	if !r.byID && v.in != endpoint.InPath {
 		return r
 	}
-	accesses := Accesses(c.graph, Code(route)...)
+	accesses := c.accesses(route)
 	for _, access := range accesses {
 		for _, column := range c.tables() {
 			if column.Table == access.Table && column.Refers != 0 && r.byID && sameWord(column.Column, name) {

@@ -58,6 +58,26 @@ func Accesses(g *graph.Graph, functions ...graph.Key) (all []Access) {
 	return all
 }
 
+// Accesses returns those of a route, with what its framework does by itself.
+func (c *Compiler) Accesses(route graph.Route) []Access {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.accesses(route)
+}
+
+func (c *Compiler) accesses(route graph.Route) []Access {
+	all := Accesses(c.graph, Code(route)...)
+	for _, store := range c.graph.Stores(c.contract(route).Model) {
+		for _, writes := range []bool{false, true} {
+			does := writes && route.Method != "GET" || !writes && route.Method != "POST"
+			if does && !slices.ContainsFunc(all, func(a Access) bool { return a.Table == store.Table && a.Writes == writes }) {
+				all = append(all, Access{Table: store.Table, Writes: writes, Via: []graph.Symbol{c.graph.Symbol(route.Handler)}})
+			}
+		}
+	}
+	return all
+}
+
 // Code returns what a route runs first hand.
 func Code(route graph.Route) []graph.Key { return append([]graph.Key{route.Handler}, route.Before...) }
 

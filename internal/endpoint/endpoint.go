@@ -17,6 +17,8 @@ type Contract struct {
 	Security []Security `json:"security"`
 	// Response is nil if nothing is known of it.
 	Response *Schema `json:"-"`
+	// Model is one whose rows the framework itself reads or writes for the route, as its method says.
+	Model graph.Key `json:"-"`
 }
 
 // Encoding is the media type of a body.

@@ -72,7 +72,7 @@ func (s *Service) Route(ctx context.Context, request RouteRequest) (*RouteResult
 	for _, key := range route.Before {
 		result.Before = append(result.Before, Declare(g.Symbol(key)))
 	}
-	for _, a := range dossier.Accesses(g, dossier.Code(route)...) {
+	for _, a := range s.Dossiers(snapshot).Accesses(route) {
 		access, tables := Access{a.Table, "reads", append([]string{}, a.Columns...), nil}, &result.Reads
 		if a.Writes {
 			access.Access, tables = "writes", &result.Writes

@@ -92,12 +92,22 @@ func (x *extractor) finishExports() {
 			if x.Decls[b.Decl].Kind == facts.Class {
 				x.Tags = append(x.Tags, facts.Tag{Name: b.Name, Decl: b.Decl})
 			}
+			if slices.ContainsFunc(x.List(x.Decls[b.Decl].Decorators), x.isUserLoader) {
+				x.Tags = append(x.Tags, facts.Tag{Name: x.Word(UserLoaderTag), Decl: b.Decl})
+			}
 			if x.Name(b.Name) == "__getattr__" {
 				x.Decls[facts.Module].Flags |= facts.Dynamic
 			}
 		}
 	}
 	x.tagBackReferences()
+}
+
+// UserLoaderTag is that of the functions that give an application its current user.
+const UserLoaderTag = "@user_loader"
+
+func (x *extractor) isUserLoader(decorator int32) bool {
+	return x.Name(x.NameOf(facts.ExprID(decorator))) == UserLoaderTag[1:]
 }
 
 // BackReferenceTag returns the tag of the classes that give another class an attribute.
