@@ -2,6 +2,7 @@
 package express
 
 import (
+	"github.com/faultline/faultline/index/internal/describe"
 	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/lang/typescript"
@@ -11,8 +12,9 @@ import (
 
 // Rules find routes, and give handlers their requests, with the members that the workspace adds to them.
 var Rules = framework.Rules{
-	Link:   link.Library{Call: call, Callback: callback, Member: member, Type: handlerType},
-	Replay: replay.Framework{Name: title, Router: routerKind, Methods: methods, Join: replay.JoinTrimmed},
+	Link:     link.Library{Call: call, Callback: callback, Member: member, Type: handlerType},
+	Replay:   replay.Framework{Name: title, Router: routerKind, Methods: methods, Join: replay.JoinTrimmed},
+	Describe: describe.Rules{Route: describeRoute},
 }
 
 const title = "Express"

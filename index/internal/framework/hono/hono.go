@@ -4,6 +4,7 @@ package hono
 import (
 	"strings"
 
+	"github.com/faultline/faultline/index/internal/describe"
 	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/index/internal/replay"
@@ -15,6 +16,7 @@ var Rules = framework.Rules{
 	Replay: replay.Framework{
 		Name: title, Router: routerKind, Construct: construct, Methods: methods, Join: join, Call: replayCall, Member: factoryMember,
 	},
+	Describe: describe.Rules{Route: describeRoute},
 }
 
 const title = "Hono"

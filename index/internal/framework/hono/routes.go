@@ -3,6 +3,7 @@ package hono
 import (
 	"strings"
 
+	"github.com/faultline/faultline/index/internal/lang/typescript"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/index/internal/replay"
 	"github.com/faultline/faultline/internal/facts"
@@ -63,7 +64,7 @@ func route(r *replay.Router, c *replay.Call) replay.Value {
 	for _, child := range replay.Routers(c.Arg(1, "")) {
 		tables = append(tables, viewOf(child).table.Object)
 	}
-	v.table.Include(c, replay.Either(tables...), v.path(c.Arg(0, "")), nil, replay.Copied)
+	v.table.Include(c, replay.Either(tables...), v.path(c.Arg(0, "")), nil, replay.Copied|replay.Passing)
 	return r.Object
 }
 
@@ -78,22 +79,12 @@ const anything = "{*}"
 func serving(method string) replay.Method {
 	return func(r *replay.Router, c *replay.Call) replay.Value {
 		v, chain := viewOf(r), c.Rest(0)
-		if len(chain) > 1 && (isText(c) || !replay.IsFunction(chain[0]) && !isChained(c)) {
+		if len(chain) > 1 && (typescript.BeginsWithPath(c) || !replay.IsFunction(chain[0]) && !isChained(c)) {
 			v.last, chain = replay.Colons(replay.Text(chain[0])), chain[1:]
 		}
 		v.serve(c, method, join(v.base, v.last), chain)
 		return r.Object
 	}
-}
-
-// isText reports whether the first argument is a string, if only by its type.
-func isText(c *replay.Call) bool {
-	if _, known := c.Arg(0, "").(string); known {
-		return true
-	}
-	source, site := c.Site()
-	first := c.Eval(source, source.Facts.Argument(site, 0, ""))
-	return first.Is(link.Foreign) && first.Text == c.StringClass()
 }
 
 // isChained reports whether a call follows another, and begins with what a call made, as middleware mostly is.
@@ -156,7 +147,7 @@ func scope(path string) replay.Scope {
 
 func use(r *replay.Router, c *replay.Call) replay.Value {
 	v, chain := viewOf(r), c.Rest(0)
-	if v.last = anything; len(chain) > 0 && isText(c) {
+	if v.last = anything; len(chain) > 0 && typescript.BeginsWithPath(c) {
 		v.last, chain = replay.Colons(replay.Text(chain[0])), chain[1:]
 	}
 	if len(chain) > 0 {
