@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/faultline/faultline/index/internal/lang/python"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
@@ -126,12 +127,13 @@ func fieldValue(e *link.Evaluator, field graph.Symbol) *link.Value {
 	} else if target != nil {
 		value = *relatedRows(e, target)
 	}
-	value.Of = newTraits(kind, target, givenName(c, "related_name"), givenName(c, "related_query_name"))
+	name, queryName := python.RelatedNames(f, made)
+	value.Of = newTraits(kind, target, givenName(c, name), givenName(c, queryName))
 	return link.New(value)
 }
 
-func givenName(c link.Call, keyword string) string {
-	id := c.Arg(-1, keyword)
+// givenName returns the text of an argument, "" if there is none, or computed.
+func givenName(c link.Call, id facts.ExprID) string {
 	if id == 0 || c.Source.Facts.Exprs[id].Kind == facts.Nothing {
 		return ""
 	}

@@ -1,7 +1,6 @@
 package djangoorm
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/faultline/faultline/index/internal/lang"
@@ -54,11 +53,19 @@ func mirrorOf(e *link.Evaluator, class *link.Value) mirror {
 
 // mirrored returns the rows that a mirror is about, or nil.
 func mirrored(e *link.Evaluator, class *link.Value, kind mirror) *link.Value {
-	if kind == view {
+	switch kind {
+	case view:
 		if rows := firstOf(rowsAt(e, e.Member(class, "queryset").Value)); rows != nil {
 			return rows
 		}
-	} else if kind != admin {
+	case admin:
+		f := e.Read(class.Symbol)
+		for _, id := range f.List(class.Symbol.Decl().Decorators) {
+			if call := facts.ExprID(id); f.Exprs[id].Kind == facts.Call && f.Name(f.NameOf(call)) == "register" {
+				return rowsAt(e, e.Eval(class.Symbol.Source, f.Argument(call, 0, "")))
+			}
+		}
+	default:
 		class = e.Member(class, "Meta").Value
 	}
 	return firstOf(rowsAt(e, e.Member(class, "model").Value))
@@ -123,7 +130,7 @@ func linkMirror(l *link.FileLinker, class *link.Value) {
 	}
 }
 
-// administered returns the rows that an admin class is registered for in its file, if that is one model.
+// administered returns the rows that an admin class is registered for by a call in its file.
 func administered(l *link.FileLinker, class graph.Symbol) *link.Value {
 	f := l.Source.Facts
 	for id := range f.Exprs {
@@ -131,8 +138,7 @@ func administered(l *link.FileLinker, class graph.Symbol) *link.Value {
 		if f.Exprs[id].Kind != facts.Call || f.Name(f.NameOf(call)) != "register" {
 			continue
 		}
-		decorates := slices.Contains(f.List(class.Decl().Decorators), int32(id))
-		if decorates || l.Resolve(l.Source, f.Argument(call, 1, "admin_class")).Decl == class {
+		if l.Resolve(l.Source, f.Argument(call, 1, "admin_class")).Decl == class {
 			return rowsAt(l.Evaluator, l.Eval(l.Source, f.Argument(call, 0, "")))
 		}
 	}
@@ -183,7 +189,7 @@ func (m mirroring) linkMember(name string, value facts.ExprID) (used bool) {
 	}
 	switch {
 	case m.kind == view && viewLists[name], m.kind == admin && adminLists[name]:
-		m.each(value, path)
+		m.unless(name == "exclude").each(value, path)
 	case m.kind == admin && adminDisplays[name]:
 		m.entries(value, func(q query, key text, fields facts.ExprID) {
 			if key.value == "fields" {

@@ -23,7 +23,20 @@ func isModelBase(library, name string) bool {
 }
 
 // isModel reports whether v is a model of the workspace, or one of its rows.
-func isModel(e *link.Evaluator, v *link.Value) bool { return e.Inherits(v, isModelBase) }
+// Where a base is not known, its fields may show that.
+func isModel(e *link.Evaluator, v *link.Value) bool {
+	unknown := false
+	for _, base := range e.Lineage(v) {
+		library, name := base.Origin()
+		if isModelBase(library, name) {
+			return true
+		}
+		unknown = unknown || base == nil || strings.HasSuffix(name, "Model") || strings.HasSuffix(name, "Base") || strings.HasSuffix(name, "Mixin")
+	}
+	return unknown && hasTagged(e, v, python.FieldTag, anyField)
+}
+
+func anyField(graph.Symbol) bool { return true }
 
 // builtinUser is a row of the one model outside the workspace that is followed.
 var builtinUser = link.ForeignOf("django.contrib.auth.models.User")
@@ -99,7 +112,7 @@ func hasTagged(e *link.Evaluator, model *link.Value, tag func(class string) stri
 
 // hasAutomaticKey reports whether Django adds the field id.
 func hasAutomaticKey(e *link.Evaluator, model *link.Value) bool {
-	return !hasTagged(e, model, python.PrimaryKeyTag, func(graph.Symbol) bool { return true })
+	return !hasTagged(e, model, python.PrimaryKeyTag, anyField)
 }
 
 // hasAutomaticManager reports whether Django adds the manager objects.

@@ -243,7 +243,13 @@ func isRequest(v *link.Value) bool {
 // annotatedType reads WithAnnotations[Model, ...] of django-stubs.
 func annotatedType(e *link.Evaluator, form *link.Value, subscripts []*link.Value) (*link.Value, bool) {
 	if library, name := form.Origin(); library == "django_stubs_ext" && name == "WithAnnotations" && len(subscripts) > 0 {
-		return e.AsType(subscripts[0]), true
+		row := e.AsType(subscripts[0])
+		for _, names := range subscripts[1:] {
+			for _, field := range e.Fields(names) {
+				row = annotated(row, " "+field.Name())
+			}
+		}
+		return row, true
 	}
 	return nil, false
 }

@@ -69,7 +69,7 @@ func storeField(l *link.FileLinker, table string, field graph.Symbol, t *traits)
 	case virtual:
 		return false
 	case manyToMany:
-		if own := cmp.Or(givenName(c, "db_table"), table+"_"+field.Name()); c.Arg(-1, "through") == 0 && own != computed {
+		if own := cmp.Or(givenName(c, c.Arg(-1, "db_table")), table+"_"+field.Name()); c.Arg(-1, "through") == 0 && own != computed {
 			l.Store(graph.Store{Table: own, Decl: field.Key()})
 		}
 		return false
@@ -82,7 +82,7 @@ func storeField(l *link.FileLinker, table string, field graph.Symbol, t *traits)
 		}
 	}
 	store.Primary = c.Literal(-1, "primary_key") == "True" || c.Literal(-1, "parent_link") == "True"
-	if store.Column = cmp.Or(givenName(c, "db_column"), store.Column); store.Column != computed {
+	if store.Column = cmp.Or(givenName(c, c.Arg(-1, "db_column")), store.Column); store.Column != computed {
 		l.Store(store)
 	}
 	return store.Primary
