@@ -12,7 +12,8 @@ import (
 	"github.com/faultline/faultline/internal/graph"
 )
 
-// Rules type what models make of themselves, and tie them to their fields and validators.
+// Rules type what models make of themselves, and tie them to their fields, their
+// validators and the rows that they mirror.
 var Rules = framework.Rules{
 	Link:     link.Library{Call: call, Decorator: decorator, Supplies: supplies, LinkCall: linkCall, LinkDecl: linkDecl},
 	Replay:   replay.Framework{Call: fieldDefault},
@@ -72,16 +73,53 @@ func supplies(base *link.Value, name string) (supplies, known bool) {
 var modelMembers = lang.Words(`model_computed_fields model_config model_dump model_dump_json model_extra model_fields model_fields_set
 	model_json_schema model_parametrized_name model_post_init model_rebuild`)
 
-// linkCall links the keywords of a constructor. A model ignores those that it
-// does not know, so they are not proven to fail.
 func linkCall(l *link.FileLinker, c link.Call) {
-	if c.Callee.Is(link.Class) && l.Inherits(c.Callee, isModel) && l.Initialiser(c.Callee) == nil {
-		l.UseKeywords(c, c.Callee, graph.Writes, false)
+	switch receiver, name := c.Method(); {
+	case c.Callee.Is(link.Class):
+		if l.Inherits(c.Callee, isModel) && l.Initialiser(c.Callee) == nil {
+			linkConstructor(l, c)
+		}
+	case name == "sqlmodel_update" && l.Inherits(receiver, isModel):
+		fill(l, receiver, append(given(l, c.Arg(0, "obj")), Keys(l, c.Arg(-1, "update"))...), false)
+	case (name == "model_validate" || name == "from_orm") && l.Inherits(receiver, isModel):
+		linkValidation(l, c, receiver)
+	case c.Callee.Is(link.External) && l.Source.Facts.Name(l.Source.Facts.NameOf(c.Site)) == "setattr":
+		linkAssignments(l, c)
+	}
+}
+
+// linkConstructor links its keywords. A model ignores those that it does not know, so they are not proven to fail.
+func linkConstructor(l *link.FileLinker, c link.Call) {
+	if isRow(l.Evaluator, c.Callee) {
+		fill(l, c.Callee, Keywords(l, c), areWhole(l, c.Args()))
+		return
+	}
+	f := l.Source.Facts
+	for _, arg := range c.Args() {
+		if x := &f.Exprs[arg]; x.Kind == facts.Keyword {
+			field := l.UseWord(c.Callee, l.WordAt(facts.ExprID(arg)), graph.Writes, false)
+			mirrorAt(l, x.Operand(), field.Value)
+		}
+	}
+}
+
+// linkValidation links a row that is made from a schema, or the reverse.
+func linkValidation(l *link.FileLinker, c link.Call, model *link.Value) {
+	from, update := c.Arg(0, "obj"), c.Arg(-1, "update")
+	switch {
+	case isRow(l.Evaluator, model):
+		isSchema := l.Inherits(soleInstance(c.Value(0, "obj")), isModel)
+		fill(l, model, append(given(l, from), Keys(l, update)...), (isSchema || isWhole(l, from)) && isWhole(l, update))
+	case update == 0:
+		mirrorAt(l, from, l.AsType(model))
 	}
 }
 
 // linkDecl ties a model to what runs whenever it is validated or written out.
 func linkDecl(l *link.FileLinker, s graph.Symbol) {
+	if d := s.Decl(); d.Decorators != 0 && d.Kind.Callable() {
+		linkResponse(l, s)
+	}
 	class := s.Parent()
 	if class.Decl().Kind != facts.Class || !l.Inherits(l.Declared(class), isModel) {
 		return

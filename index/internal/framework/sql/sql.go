@@ -19,10 +19,9 @@ var Rules = framework.Rules{Link: link.Library{LinkFile: linkFile}}
 type purpose uint8
 
 const (
-	unshown  purpose = iota
-	executed         // given to a call that runs SQL
-	tagged           // the same, as a template whose values are parameters
-	ignored          // a message, or part of a longer string
+	executed purpose = 1 << iota // it starts what is given to a call that runs SQL
+	tagged                       // a template whose values are parameters
+	ignored                      // a message, or part of a longer string
 )
 
 var (
@@ -39,17 +38,17 @@ func linkFile(l *link.FileLinker) {
 	if !slices.ContainsFunc(f.Exprs, func(x facts.Expr) bool { return x.Kind == facts.String && opens(f.Name(facts.NameID(x.A))) }) {
 		return
 	}
-	linked := map[use]bool{}
-	for i, purpose := range purposes(l) {
+	linked, all := map[use]bool{}, purposes(l)
+	for i, purpose := range all {
 		site := facts.ExprID(i)
-		if purpose == ignored || !isText(f, site) || f.Stmts[f.StmtOf(site)].Kind == facts.Doc {
+		if purpose&ignored != 0 || !isText(f, site) || f.Stmts[f.StmtOf(site)].Kind == facts.Doc {
 			continue
 		}
-		text := assemble(l, site, purpose != tagged)
+		text := assemble(l, site, purpose&tagged == 0)
 		if !opens(text.String()) {
 			continue
 		}
-		for _, u := range parseStatements(text.String(), purpose == unshown) {
+		for _, u := range parseStatements(text.String(), purpose&tagged == 0 && all[origin(l, site)]&executed == 0) {
 			text.link(u, linked)
 		}
 	}
@@ -72,7 +71,7 @@ func opens(text string) bool {
 func purposes(l *link.FileLinker) []purpose {
 	f := l.Source.Facts
 	all := make([]purpose, len(f.Exprs))
-	mark := func(id facts.ExprID, p purpose) { all[id] = max(all[id], p) }
+	mark := func(id facts.ExprID, p purpose) { all[id] |= p }
 	for id := range f.Exprs {
 		switch x := &f.Exprs[id]; x.Kind {
 		case facts.Add:
@@ -87,8 +86,8 @@ func purposes(l *link.FileLinker) []purpose {
 			for _, part := range f.Parts(x) {
 				switch arg := facts.ExprID(part); {
 				case f.Exprs[arg].Kind == facts.Spread:
-					mark(f.Exprs[arg].Operand(), max(p, tagged))
-				case p == executed:
+					mark(f.Exprs[arg].Operand(), p|tagged)
+				case p == executed && origin(l, arg) != 0:
 					mark(origin(l, arg), p)
 				default:
 					mark(arg, p)
@@ -108,14 +107,18 @@ func purposeOfCall(f *facts.File, call facts.ExprID) purpose {
 		strings.HasSuffix(name, "error"), strings.HasSuffix(name, "exception"):
 		return ignored
 	}
-	return unshown
+	return 0
 }
 
-// origin follows an argument to the string of this file that it is made from.
+// origin follows an argument to the literal of this file that it starts with.
 func origin(l *link.FileLinker, id facts.ExprID) facts.ExprID {
 	f := l.Source.Facts
-	for range longestChain {
+	for range mostParts {
 		switch x, name := &f.Exprs[id], f.Name(f.NameOf(id)); {
+		case x.Kind == facts.Add:
+			id = facts.ExprID(x.A)
+		case x.Kind == facts.Template && len(f.Parts(x)) > 0:
+			id = facts.ExprID(f.Parts(x)[0])
 		case x.Kind == facts.Keyword:
 			id = x.Operand()
 		case x.Kind == facts.Call && (name == "format" || name == "strip") && f.Exprs[x.B].Kind == facts.Member:

@@ -13,8 +13,7 @@ const (
 	// gap stands in a text for a part that is not known.
 	gap = 0
 
-	longestChain = 8    // of names that stand for each other
-	mostParts    = 1024 // of one text
+	mostParts = 1024 // of one text
 )
 
 // text is a string as it is put together from literals.

@@ -4,24 +4,27 @@ import (
 	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/internal/facts"
-	"github.com/faultline/faultline/internal/graph"
 )
 
 // The objects that stand for rows. Each has two type arguments: what a row is,
-// and the model whose attributes keywords name.
+// and the model or table whose attributes keywords name.
 const (
 	query     = "sqlalchemy.orm.Query"
 	statement = "sqlalchemy.Select"
+	insertion = "sqlalchemy.Insert"
 	result    = "sqlalchemy.Result" // of tuples, whose first item is the row
 	scalars   = "sqlalchemy.ScalarResult"
 	writeOnly = "sqlalchemy.orm.WriteOnlyCollection"
 )
 
+// page has one type argument, its rows.
+const page = "flask_sqlalchemy.Pagination"
+
 func rows(class string, row *link.Value) *link.Value { return link.ForeignOf(class, row, row) }
 
 func isRows(v *link.Value) bool {
 	return v.Is(link.Foreign) && len(v.Args) == 2 &&
-		(v.Text == query || v.Text == statement || v.Text == result || v.Text == scalars || v.Text == writeOnly)
+		(v.Text == query || v.Text == statement || v.Text == insertion || v.Text == result || v.Text == scalars || v.Text == writeOnly)
 }
 
 var (
@@ -32,6 +35,7 @@ var (
 	joiners = lang.Words("join outerjoin join_from outerjoin_from select_from")
 	singles = lang.Words(`first one one_or_none get scalar scalar_one scalar_one_or_none fetchone
 		first_or_404 one_or_404 get_or_404`)
+	verbs   = lang.Words("select insert update delete")
 	plurals = lang.Words("all fetchall fetchmany")
 )
 
@@ -49,7 +53,9 @@ func modelAt(c link.Call, position int) *link.Value {
 func selection(c link.Call, class string) *link.Value {
 	first := modelAt(c, 0)
 	entity := first
-	if column := &c.Source.Facts.Exprs[c.Arg(0, "")]; first == nil && column.Kind == facts.Member {
+	if selected := c.Value(0, ""); isTable(selected) {
+		entity = selected
+	} else if column := &c.Source.Facts.Exprs[c.Arg(0, "")]; first == nil && column.Kind == facts.Member {
 		if owner := c.Eval(c.Source, column.Operand()); owner.Is(link.Class) && isMapped(c.Evaluator, owner) {
 			entity = c.AsType(owner)
 		}
@@ -69,6 +75,10 @@ func call(c link.Call) *link.Value {
 	switch {
 	case isRows(receiver):
 		return callRows(c, receiver, name)
+	case isTable(receiver) && verbs[name]:
+		return link.ForeignOf(statement, nil, receiver)
+	case isTable(receiver) && name == "alias":
+		return receiver
 	case name != "":
 		return callSession(c, receiver, name)
 	case c.Callee.Is(link.Foreign) && nameOf(c.Callee) == "sessionmaker":
@@ -86,12 +96,20 @@ func call(c link.Call) *link.Value {
 		return link.ForeignOf(c.Callee.Text)
 	case "relationship":
 		return relationship(c)
-	case "select", "insert", "update", "delete":
+	case "insert":
+		return selection(c, insertion)
+	case "select", "update", "delete":
 		return selection(c, statement)
 	case "aliased":
 		return c.Value(0, "element")
+	case "Table":
+		return tableMadeBy(c)
 	case "get_or_404":
 		return modelAt(c, 0)
+	case "first_or_404", "one_or_404":
+		return execute(c.Value(0, "statement"), "scalar")
+	case "paginate":
+		return link.ForeignOf(page, execute(c.Value(0, "select"), "scalar"))
 	}
 	return nil
 }
@@ -169,6 +187,8 @@ func callRows(c link.Call, v *link.Value, name string) *link.Value {
 		return rows(scalars, firstColumn(v.Arg(0)))
 	case name == "scalar", name == "scalar_one", name == "scalar_one_or_none":
 		return firstColumn(v.Arg(0))
+	case name == "paginate":
+		return link.ForeignOf(page, rowOf(v))
 	case singles[name]:
 		return rowOf(v)
 	case plurals[name]:
@@ -180,87 +200,8 @@ func callRows(c link.Call, v *link.Value, name string) *link.Value {
 func element(_ *link.Evaluator, v *link.Value) *link.Value {
 	if isRows(v) {
 		return rowOf(v)
+	} else if v.Is(link.Foreign) && v.Text == page {
+		return v.Arg(0)
 	}
 	return nil
-}
-
-func linkCall(l *link.FileLinker, c link.Call) {
-	linkCriteria(l, c)
-	receiver, name := c.Method()
-	switch {
-	case c.Callee.Is(link.Class) && isMapped(l.Evaluator, c.Callee):
-		if l.Initialiser(c.Callee) == nil && !l.Inherits(c.Callee, func(_, name string) bool { return name == "SQLModel" }) {
-			l.UseKeywords(c, c.Callee, graph.Writes, true)
-		}
-		l.UseModel(c.Callee.Symbol, c.Site, graph.Writes, graph.Creates)
-	case isRows(receiver):
-		linkRows(l, c, receiver.Arg(1), name)
-	case name == "query" || name == "get" || nameOf(c.Callee) == "select":
-		if c.Callee == nil || nameOf(receiver) != "" || name == "" {
-			useModel(l, c, modelAt(c, 0), graph.Reads)
-		}
-	case name == "delete" && (c.Callee == nil || nameOf(receiver) != ""):
-		useModel(l, c, c.Value(0, "instance"), graph.Writes)
-	case name == "":
-		if verb := nameOf(c.Callee); verb == "insert" || verb == "update" || verb == "delete" {
-			useModel(l, c, modelAt(c, 0), graph.Writes)
-		}
-	}
-}
-
-func linkRows(l *link.FileLinker, c link.Call, model *link.Value, name string) {
-	if !model.Is(link.Instance) {
-		return
-	}
-	switch name {
-	case "filter_by":
-		l.UseKeywords(c, model, graph.Reads, true)
-		useModel(l, c, model, graph.Reads)
-	case "values":
-		l.UseKeywords(c, model, graph.Writes, true)
-		useKeys(l, c.Arg(0, ""), model)
-	case "update", "delete":
-		useKeys(l, c.Arg(0, "values"), model)
-		useModel(l, c, model, graph.Writes)
-	}
-}
-
-// useKeys links the keys of a literal dictionary, or of each in a list.
-func useKeys(l *link.FileLinker, id facts.ExprID, model *link.Value) {
-	f := l.Source.Facts
-	switch x := &f.Exprs[id]; x.Kind {
-	case facts.List, facts.Dict:
-		for _, part := range f.Parts(x) {
-			useKeys(l, facts.ExprID(part), model)
-		}
-	case facts.Pair:
-		if f.Exprs[x.A].Kind == facts.String {
-			l.UseMember(model, facts.ExprID(x.A), graph.Writes, true)
-		}
-	}
-}
-
-// linkCriteria links the keywords of Model.relationship.any and has.
-func linkCriteria(l *link.FileLinker, c link.Call) {
-	f := l.Source.Facts
-	method := &f.Exprs[f.Exprs[c.Site].B]
-	if name := f.Name(f.NameOf(c.Site)); method.Kind != facts.Member || name != "any" && name != "has" {
-		return
-	}
-	if related := &f.Exprs[method.B]; related.Kind == facts.Member && l.Eval(l.Source, related.Operand()).Is(link.Class) {
-		target := l.Eval(l.Source, method.Operand())
-		for model := range link.UnionOf(target, l.Element(target)).Alternatives {
-			if model.Is(link.Instance) && isMapped(l.Evaluator, model) {
-				l.UseKeywords(c, model, graph.Reads, true)
-			}
-		}
-	}
-}
-
-func useModel(l *link.FileLinker, c link.Call, model *link.Value, kind graph.EdgeKind) {
-	for instance := range model.Alternatives {
-		if instance.Is(link.Instance) && isMapped(l.Evaluator, instance) {
-			l.Edge(instance.Symbol, c.Site, kind, graph.Implicit)
-		}
-	}
 }
