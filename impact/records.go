@@ -60,6 +60,8 @@ func (c *comparison) checkFilled(use graph.Use, change *Change, required bool) {
 		switch x := &f.Exprs[id]; {
 		case x.Kind == facts.SpreadKeywords, x.Kind == facts.Keyword && f.Name(facts.NameID(x.A)) == field.Name():
 			return
+		case x.Kind == facts.Keyword && c.replaces(field, f.Name(facts.NameID(x.A))):
+			return // that key has the finding
 		case x.Kind != facts.Keyword:
 			positional++
 		}
@@ -77,4 +79,10 @@ func (c *comparison) checkFilled(use graph.Use, change *Change, required bool) {
 		score = Medium
 	}
 	c.report(use.File, use.Site, score, "missing-field", message, change)
+}
+
+// replaces reports whether a new field stands where one of another name has gone.
+func (c *comparison) replaces(field graph.Symbol, name string) bool {
+	old := c.byKey[field.Holder().Key().Child(name)]
+	return old != nil && old.gone() && (old.After == field || old.Before.Line() == field.Line())
 }

@@ -148,6 +148,7 @@ const (
 	Exported           // it is only named to be exported
 	Fields             // a call whose keywords are the fields of a record: a literal, or an element of markup
 	Awaited            // a loop or context that is asynchronous
+	Equates            // a condition that holds if its operands are equal, or the first is in the second
 )
 
 // Expr is a small expression. Pos is the offset of its own token: for a member

@@ -44,12 +44,20 @@ func (x *extractor) receiver(n syntax.Node) facts.ExprID {
 func (x *extractor) comparison(n syntax.Node) (facts.ExprID, walk.Knowledge) {
 	t := x.Tree
 	left, right := t.NamedChild(n, 0), t.NamedChild(n, 1)
-	if t.Kind(left) != kCall || !x.Is(left+1, "type") || right == syntax.None || t.NamedChild(n, 2) != syntax.None {
+	if right == syntax.None || t.NamedChild(n, 2) != syntax.None {
 		return x.expr(n), walk.Knowledge{}
+	}
+	operator := string(bytes.TrimSpace(t.Source()[t.End(left):t.Start(right)]))
+	if t.Kind(left) != kCall || !x.Is(left+1, "type") {
+		id := x.expr(n)
+		if id != 0 && (operator == "==" || operator == "in") {
+			x.Exprs[id].Flags |= facts.Equates
+		}
+		return id, walk.Knowledge{}
 	}
 	x.expr(left)
 	holds := x.tested(t.NamedChild(t.NamedChild(left, 1), 0), x.expr(right), true)
-	switch string(bytes.TrimSpace(t.Source()[t.End(left):t.Start(right)])) {
+	switch operator {
 	case "is", "==":
 	case "is not", "!=":
 		holds = holds.Negated()

@@ -8,7 +8,7 @@ const (
 	longestQuery    = 32_000
 )
 
-var clause = regexp.MustCompile(`(?i)^([\s(),]|\\n?)*(--|/\*|(select|insert|update|delete|with|from|where|join|left|inner|and|order|group|set|values)\s)`)
+var clause = regexp.MustCompile(`(?i)^([\s(),]|\\n?)*(--|/\*|(select|insert|update|delete|with|from|where|join|left|inner|and|order|group|set|values|case|\w+\.\w+)\s)`)
 
 // Keeps reports whether a string may be a name, a path or a part of a query.
 func Keeps(text []byte) bool {
