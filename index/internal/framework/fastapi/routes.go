@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/faultline/faultline/index/internal/framework/views"
 	"github.com/faultline/faultline/index/internal/replay"
 	"github.com/faultline/faultline/internal/graph"
 )
@@ -18,7 +19,7 @@ var methods = map[string]replay.Method{
 	"add_api_route": adding(""), "add_route": adding(""),
 	"add_api_websocket_route": adding("WS"), "add_websocket_route": adding("WS"),
 
-	"include_router": includeRouter, "mount": mount,
+	"include_router": includeRouter, "mount": mount, "host": host,
 	"middleware": middlewareDecorator, "add_middleware": addMiddleware,
 }
 
@@ -26,6 +27,8 @@ func field(r *replay.Router, name string) replay.Value {
 	switch name {
 	case "router":
 		return r.Object
+	case "routes":
+		return replay.ListOf(r.Object)
 	case "prefix":
 		return r.Prefix
 	}
@@ -34,33 +37,7 @@ func field(r *replay.Router, name string) replay.Value {
 
 func construct(r *replay.Router, c *replay.Call) {
 	r.Prefix, r.Guards = plain(c.Text(-1, "prefix")), dependencies(c)
-	for _, item := range replay.Items(c.Arg(-1, "middleware")) {
-		if object, ok := item.(*replay.Object); ok && object.Made != nil {
-			addMiddleware(r, object.Made)
-		}
-	}
-	addListed(r, c.Arg(0, "routes"), "")
-}
-
-// addListed registers routes that are given as objects.
-func addListed(r *replay.Router, routes replay.Value, prefix string) {
-	for _, item := range replay.Items(routes) {
-		object, ok := item.(*replay.Object)
-		if !ok || object.Made == nil {
-			continue
-		}
-		switch library, class := object.Class.Origin(); {
-		case !isOurs(library):
-		case class == "Route", class == "APIRoute":
-			handle(r, object.Made, prefix, "", -1, object.Made.Arg(1, "endpoint"))
-		case class == "WebSocketRoute", class == "APIWebSocketRoute":
-			handle(r, object.Made, prefix, "WS", -1, object.Made.Arg(1, "endpoint"))
-		case class == "Mount":
-			path := prefix + plain(object.Made.Text(0, "path"))
-			r.Attach(object.Made, object.Made.Arg(1, "app"), strings.TrimSuffix(path, "/"), nil, replay.Unguarded)
-			addListed(r, object.Made.Arg(2, "routes"), strings.TrimSuffix(path, "/"))
-		}
-	}
+	addListed(r, c, c.Arg(0, "routes"))
 }
 
 func dependencies(c *replay.Call) (code []graph.Key) {
@@ -77,7 +54,7 @@ func dependencies(c *replay.Call) (code []graph.Key) {
 func decorating(verb string) replay.Method {
 	return func(r *replay.Router, c *replay.Call) replay.Value {
 		return replay.Native(func(decorated *replay.Call) replay.Value {
-			handle(r, c, "", verb, 1, decorated.Arg(0, ""))
+			handle(r, c, verb, 1, decorated.Arg(0, ""))
 			return decorated.Arg(0, "")
 		})
 	}
@@ -89,28 +66,31 @@ func adding(verb string) replay.Method {
 		if len(c.Code(endpoint)) == 0 {
 			endpoint = c.Arg(1, "route")
 		}
-		handle(r, c, "", verb, 2, endpoint)
+		handle(r, c, verb, 2, endpoint)
 		return nil
 	}
 }
 
 var converter = regexp.MustCompile(`\{(\w+):[^{}]*\}`)
 
-func handle(r *replay.Router, c *replay.Call, prefix, verb string, verbsAt int, endpoint replay.Value) {
-	verbs := []replay.Value{verb}
+func handle(r *replay.Router, c *replay.Call, verb string, verbsAt int, endpoint replay.Value) {
+	verbs, path := []string{verb}, plain(c.Text(0, "path"))
 	if verb == "" {
-		if verbs = replay.Items(c.Arg(verbsAt, "methods")); len(verbs) == 0 {
-			verbs = []replay.Value{"GET"}
+		verbs = views.Verbs(c.Arg(verbsAt, "methods"))
+	}
+	if class := views.Of(endpoint).Class; class != nil {
+		for _, route := range endpointRoutes(c.Evaluator, class, verbs) {
+			r.Handle(c, route.Verb, path, route.Handler, route.Before)
 		}
+		return
+	}
+	if len(verbs) == 0 {
+		verbs = []string{"GET"}
 	}
 	handler, others := c.Handler(endpoint)
 	before := append(dependencies(c), others...)
 	for _, verb := range verbs {
-		name, ok := verb.(string)
-		if !ok {
-			name = "ANY"
-		}
-		r.Handle(c, name, prefix+plain(c.Text(0, "path")), handler, before)
+		r.Handle(c, verb, path, handler, before)
 	}
 }
 
@@ -127,8 +107,17 @@ func includeRouter(r *replay.Router, c *replay.Call) replay.Value {
 }
 
 func mount(r *replay.Router, c *replay.Call) replay.Value {
-	r.Attach(c, c.Arg(1, "app"), strings.TrimSuffix(plain(c.Text(0, "path")), "/"), nil, replay.Unguarded)
+	attach(r, c, strings.TrimSuffix(plain(c.Text(0, "path")), "/"))
 	return nil
+}
+
+func host(r *replay.Router, c *replay.Call) replay.Value {
+	attach(r, c, "")
+	return nil
+}
+
+func attach(r *replay.Router, c *replay.Call, prefix string) {
+	r.Attach(c, c.Arg(1, "app"), prefix, nil, replay.Unguarded)
 }
 
 func middlewareDecorator(r *replay.Router, _ *replay.Call) replay.Value {
@@ -141,7 +130,7 @@ func middlewareDecorator(r *replay.Router, _ *replay.Call) replay.Value {
 func addMiddleware(r *replay.Router, c *replay.Call) replay.Value {
 	class := c.Arg(0, "middleware_class")
 	all := c.Code(class, "__call__")
-	r.Middleware = append(r.Middleware, all...)
+	r.Middleware = slices.Concat(r.Middleware, all, c.Code(c.Arg(-1, "backend"), "authenticate"))
 	for _, code := range append(c.Code(class, "dispatch"), c.Code(c.Arg(-1, "dispatch"))...) {
 		if !slices.Contains(all, code) {
 			r.HTTPMiddleware = append(r.HTTPMiddleware, code)
