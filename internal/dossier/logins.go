@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/faultline/faultline/internal/endpoint"
+	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
 
@@ -115,6 +116,23 @@ func (c *Compiler) registrar(route graph.Route) (supply, bool) {
 				reason := fmt.Sprintf("%s checks a password against %s, and this route creates its rows", route, access.Table)
 				return supply{route: candidate, provides: "account", reason: reason}, true
 			}
+		}
+	}
+	return c.libraryRegistrar(route)
+}
+
+// libraryRegistrar is for a login that a library supplies, and whose table therefore no code names.
+func (c *Compiler) libraryRegistrar(login graph.Route) (supply, bool) {
+	if c.graph.Symbol(login.Handler).Index != facts.Module {
+		return supply{}, false
+	}
+	for _, candidate := range c.posts(login) {
+		words := candidate.Path + " " + c.graph.Symbol(candidate.Handler).QualifiedName()
+		if !signUpWords.MatchString(words) || loginWords.MatchString(words) || isPassword(words) {
+			continue
+		}
+		if contract := c.contract(candidate); !isSecured(contract) && findField(contract.Body, isPassword) != nil {
+			return supply{route: candidate, provides: "account", reason: login.String() + " checks a password, and this open route sets one"}, true
 		}
 	}
 	return supply{}, false

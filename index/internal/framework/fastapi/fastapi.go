@@ -75,6 +75,7 @@ func linkCall(l *link.FileLinker, c link.Call) {
 	if c.Callee.Is(link.External) && isDepends(c.Callee.Origin()) {
 		linkDependency(l, c)
 	}
+	markListing(l, c)
 }
 
 // linkDependency adds what FastAPI calls, where the argument only names it.
