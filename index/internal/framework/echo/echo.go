@@ -1,7 +1,68 @@
-// Package echo has the rules for echo.
+// Package echo knows Echo.
 package echo
 
-import "github.com/faultline/faultline/index/internal/framework"
+import (
+	"github.com/faultline/faultline/index/internal/framework"
+	"github.com/faultline/faultline/index/internal/framework/nethttp"
+	"github.com/faultline/faultline/index/internal/lang/golang"
+	"github.com/faultline/faultline/index/internal/link"
+	"github.com/faultline/faultline/index/internal/replay"
+)
 
-// Rules are those of echo.
-var Rules = framework.Rules{}
+// Rules find routes, and read what their handlers take from the context and give to it.
+var Rules = framework.Rules{
+	Link:   link.Library{Call: call, Member: member},
+	Replay: replay.Framework{Name: title, Router: routerKind, Methods: methods, Field: nethttp.Field, Join: join, Member: replayMember},
+}
+
+const (
+	title      = "Echo"
+	importPath = "github.com/labstack/echo"
+)
+
+var (
+	application = link.ForeignOf(importPath + ".Echo")
+	group       = link.ForeignOf(importPath + ".Group")
+)
+
+func routerKind(class string) (replay.RouterKind, bool) {
+	name := golang.Within(importPath, class)
+	if name == "Echo" {
+		return replay.Application, true
+	}
+	return replay.Group, name == "Group"
+}
+
+func isRouter(class string) bool {
+	_, is := routerKind(class)
+	return is
+}
+
+func call(c link.Call) *link.Value {
+	if name := golang.NameIn(importPath, c.Callee); name == "New" || name == "NewWithConfig" {
+		return application
+	}
+	if _, name := c.Method(); (name == "Group" || name == "Host") && golang.MethodOf(c, isRouter) != "" {
+		return group
+	}
+	return nil
+}
+
+// isVerb reports whether a member is one of the package's names for the HTTP methods.
+func isVerb(v *link.Value, name string) bool {
+	return verbs[name] && v.Is(link.External) && golang.Within(importPath, v.Text+"."+name) == name
+}
+
+func member(e *link.Evaluator, v *link.Value, name string) *link.Value {
+	if v.Is(link.External) && isVerb(v, name) {
+		return e.Language().String
+	}
+	return nil
+}
+
+func replayMember(_ *replay.Program, receiver replay.Value, name string) replay.Value {
+	if v, ok := receiver.(*link.Value); ok && isVerb(v, name) {
+		return name
+	}
+	return nil
+}

@@ -1,7 +1,57 @@
-// Package gin has the rules for gin.
+// Package gin knows Gin.
 package gin
 
-import "github.com/faultline/faultline/index/internal/framework"
+import (
+	"github.com/faultline/faultline/index/internal/framework"
+	"github.com/faultline/faultline/index/internal/lang/golang"
+	"github.com/faultline/faultline/index/internal/link"
+	"github.com/faultline/faultline/index/internal/replay"
+)
 
-// Rules are those of gin.
-var Rules = framework.Rules{}
+// Rules find routes, and read what their handlers take from the context and give to it.
+var Rules = framework.Rules{
+	Link:   link.Library{Call: call, Member: member},
+	Replay: replay.Framework{Name: title, Router: routerKind, Methods: methods, Field: field, Join: join, Call: replayCall},
+}
+
+const (
+	title      = "Gin"
+	importPath = "github.com/gin-gonic/gin"
+)
+
+var (
+	engine = link.ForeignOf(importPath + ".Engine")
+	group  = link.ForeignOf(importPath + ".RouterGroup")
+)
+
+func routerKind(class string) (replay.RouterKind, bool) {
+	switch golang.Within(importPath, class) {
+	case "Engine":
+		return replay.Application, true
+	case "RouterGroup", "IRouter", "IRoutes":
+		return replay.Group, true
+	}
+	return 0, false
+}
+
+func isRouter(class string) bool {
+	_, is := routerKind(class)
+	return is
+}
+
+func call(c link.Call) *link.Value {
+	if name := golang.NameIn(importPath, c.Callee); name == "New" || name == "Default" {
+		return engine
+	}
+	if _, name := c.Method(); methods[name] != nil && golang.MethodOf(c, isRouter) != "" {
+		return group
+	}
+	return nil
+}
+
+func member(_ *link.Evaluator, v *link.Value, name string) *link.Value {
+	if name == "RouterGroup" && v.Is(link.Foreign) && v.Text == engine.Text {
+		return group
+	}
+	return nil
+}

@@ -34,7 +34,7 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 		return x.composite(t.Child(n, fBody), x.expr(t.Child(n, fType)), t.Child(n, fType))
 	case kString:
 		if text := t.Text(n); len(text) >= 2 && walk.Keeps(text[1:]) {
-			return x.AddExpr(facts.Expr{Kind: facts.String, Pos: t.Start(n) + 1, A: int32(x.Intern(text[1 : len(text)-1]))})
+			return x.text(n)
 		}
 		return x.Listed(facts.Template, n, x.Leaf(facts.Opaque, n, 0))
 	case kNumber:
@@ -63,6 +63,9 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 	case kAssertion:
 		return x.Operate(formAs, n, x.expr(t.Child(n, fOperand)), x.expr(t.Child(n, fType)))
 	case kFuncLiteral:
+		if x.servesRequests(n) {
+			return x.handler(n)
+		}
 		return x.literal(n)
 	case kSpread:
 		return x.Unary(facts.Spread, n, x.expr(t.NamedChild(n, 0)))
@@ -70,6 +73,12 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 		return x.typeExpr(n)
 	}
 	return x.Leaf(facts.Opaque, n, 0)
+}
+
+// text adds a string as it is written between its quotes.
+func (x *extractor) text(n syntax.Node) facts.ExprID {
+	quoted := x.Tree.Text(n)
+	return x.AddExpr(facts.Expr{Kind: facts.String, Pos: x.Tree.Start(n) + 1, A: int32(x.Intern(quoted[1 : len(quoted)-1]))})
 }
 
 func (x *extractor) typeExpr(n syntax.Node) facts.ExprID {
@@ -124,17 +133,21 @@ func (x *extractor) call(n syntax.Node) facts.ExprID {
 	} else if e := x.Exprs[callee]; e.Kind == facts.Name && x.Defs[e.B].Kind == facts.TypeParam {
 		return x.Operate(formAs, n, append(x.exprs(t.Child(n, fArguments)), 0)[0], callee)
 	}
-	mark := len(x.Operands)
-	for c := range t.NamedChildren(t.Child(n, fArguments)) {
-		var arg facts.ExprID
-		if t.Kind(c) == kFuncLiteral && len(x.Operands) > mark {
-			arg = x.handler(callee, x.Operands[mark], c)
-		}
-		if arg == 0 {
-			arg = x.expr(c)
-		}
-		x.Push(arg)
+	mark, outer := len(x.Operands), x.registration
+	if outer.first == syntax.None {
+		x.registration.callee = callee
 	}
+	for c := range t.NamedChildren(t.Child(n, fArguments)) {
+		if t.Kind(c) == kFuncLiteral && x.registration.callee == callee && x.hasPath() {
+			x.Push(x.handler(c))
+		} else {
+			x.Push(x.expr(c))
+		}
+		if len(x.Operands) == mark+1 && outer.first == syntax.None && x.mayBePath(c) {
+			x.registration.first = c
+		}
+	}
+	x.registration = outer
 	return x.endCall(callee, mark)
 }
 

@@ -15,6 +15,8 @@ type extractor struct {
 	unmasked []byte
 	function *function      // the innermost, if any
 	waiting  []facts.ExprID // the uses of names that are not local
+
+	registration registration
 }
 
 var extractors = sync.Pool{New: func() any { return new(extractor) }}
@@ -37,7 +39,7 @@ func extract(parser *syntax.Parser, text []byte) (*facts.File, error) {
 
 	x := extractors.Get().(*extractor)
 	defer extractors.Put(x)
-	*x = extractor{Walker: walk.Begin(&x.Walker, tree), unmasked: code, waiting: x.waiting[:0]}
+	*x = extractor{Walker: walk.Begin(&x.Walker, tree), unmasked: code, waiting: x.waiting[:0], registration: unregistered}
 	x.Start()
 	x.Dialect = facts.Variadic
 	for c := range tree.NamedChildren(syntax.Root) {

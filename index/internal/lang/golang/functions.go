@@ -13,6 +13,8 @@ import (
 type function struct {
 	results int
 	returns []facts.ExprID
+	// returning is set within a return statement.
+	returning bool
 }
 
 var testName = regexp.MustCompile(`^(Test|Benchmark|Fuzz|Example)($|[^a-z])`)
@@ -203,17 +205,3 @@ func (x *extractor) literal(n syntax.Node) facts.ExprID {
 	})
 	return x.Lambda(n, first, params, x.Operate(formAs, n, x.Listed(facts.Either, n, returns...), result))
 }
-
-// handler declares a literal that a call registers under a path, or returns none.
-func (x *extractor) handler(callee, first facts.ExprID, n syntax.Node) facts.ExprID {
-	label := x.Literal(first)
-	if x.Exprs[first].Kind != facts.String || !routeLabel.MatchString(label) {
-		return 0
-	}
-	d := facts.Decl{Kind: facts.Function, Flags: facts.Anonymous, Name: x.Word(x.Name(x.NameOf(callee)) + "(" + label + ")"), Pos: x.Tree.Start(n), Span: x.Span(n)}
-	var id facts.DeclID
-	x.Nest(d.Span, func() { id = x.declareFunction(d, n) })
-	return x.Mention(id)
-}
-
-var routeLabel = regexp.MustCompile(`^([A-Z]+ +)?/`)

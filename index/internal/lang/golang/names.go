@@ -55,8 +55,8 @@ func (x *extractor) scoped(walk func()) {
 // inFunction walks a function. One within another is like the body of a loop,
 // so that what it captures is bound where it is written.
 func (x *extractor) inFunction(walk func()) {
-	outer := x.function
-	x.function = new(function)
+	outer, around := x.function, x.registration
+	x.function, x.registration = new(function), unregistered
 	if outer != nil {
 		x.Scopes.Loop(func() { x.scoped(walk) })
 	} else {
@@ -64,5 +64,5 @@ func (x *extractor) inFunction(walk func()) {
 		walk()
 		x.Scopes.Pop()
 	}
-	x.function = outer
+	x.function, x.registration = outer, around
 }

@@ -10,7 +10,7 @@ import (
 )
 
 // Replay is what set-up code uses of the language and its standard library.
-var Replay = replay.Framework{Call: replayCall}
+var Replay = replay.Framework{Call: replayCall, Wraps: wraps}
 
 var formatVerb = regexp.MustCompile(`%[-+# 0-9.]*[a-zA-Z%]`)
 
@@ -37,6 +37,12 @@ func replayCall(callee *link.Value, c *replay.Call) replay.Value {
 			parts = append(parts, replay.Text(part))
 		}
 		return path.Join(parts...)
+	case "strings.TrimRight":
+		return strings.TrimRight(c.Text(0, ""), c.Text(1, ""))
+	case "strings.ToUpper":
+		return strings.ToUpper(c.Text(0, ""))
+	case "strings.ToLower":
+		return strings.ToLower(c.Text(0, ""))
 	case "strings.TrimSuffix":
 		return strings.TrimSuffix(c.Text(0, ""), c.Text(1, ""))
 	case "strings.TrimPrefix":

@@ -34,7 +34,9 @@ func (x *extractor) statement(n syntax.Node) {
 	case kReturn:
 		x.Open(facts.Return, x.Span(n))
 		if x.function != nil {
+			x.function.returning = true
 			x.function.returns = append(x.function.returns, x.operands(x.items(t.NamedChild(n, 0)), x.function.results)...)
+			x.function.returning = false
 		}
 		x.Scopes.Exit()
 	case kJump:

@@ -77,6 +77,8 @@ func (x *extractor) fields(class facts.DeclID, n syntax.Node, named bool) {
 			names = []syntax.Node{x.lastName(annotation)}
 		}
 		var typed facts.ExprID
+		var tag facts.ListID
+		walk := func(facts.DeclID) { typed, tag = x.expr(annotation), x.tag(t.ChildOfKind(field, kString)) }
 		for i, name := range names {
 			if name == syntax.None {
 				continue
@@ -85,15 +87,15 @@ func (x *extractor) fields(class facts.DeclID, n syntax.Node, named bool) {
 			d.TypeHash, d.BodyHash = x.hash(annotation), x.hash(t.ChildOfKind(field, kString))
 			def := facts.Def{Name: d.Name}
 			if i == 0 && named {
-				def.Decl = x.Declare(d, d.Span, func(facts.DeclID) { typed = x.expr(annotation) })
+				def.Decl = x.Declare(d, d.Span, walk)
 			} else {
 				if i == 0 {
-					typed = x.expr(annotation)
+					walk(0)
 				}
 				d.Stmt = facts.StmtID(len(x.Stmts) - 1)
 				def.Decl = x.AddDecl(d)
 			}
-			def.Type, x.Decls[def.Decl].Type = typed, typed
+			def.Type, x.Decls[def.Decl].Type, x.Decls[def.Decl].Decorators = typed, typed, tag
 			x.Bind(class, d.Name, x.AddDef(def))
 		}
 		if x.Apart[field] = named; embedded && typed != 0 {
@@ -101,6 +103,14 @@ func (x *extractor) fields(class facts.DeclID, n syntax.Node, named bool) {
 			x.Tags = append(x.Tags, facts.Tag{Name: x.Word(link.EmbedTag(string(t.Text(names[0])))), Decl: class})
 		}
 	}
+}
+
+// tag returns a field's, as its one decorator. It is kept however long it is.
+func (x *extractor) tag(n syntax.Node) facts.ListID {
+	if n == syntax.None || len(x.Tree.Text(n)) < len(`""`) {
+		return 0
+	}
+	return facts.AddList(&x.Builder, []facts.ExprID{x.text(n)})
 }
 
 // lastName returns the name by which an embedded type is a field.

@@ -38,7 +38,9 @@ func (x *extractor) assign(targets []syntax.Node, values []facts.ExprID, declari
 		case declaring && !x.Scopes.Has(x.name(target)):
 			x.publish(x.name(target), facts.Def{Value: values[i]})
 		case !x.Scopes.Assign(x.name(target), values[i]):
-			x.Exprs[x.use(target, x.name(target))].Flags |= facts.Stored
+			variable := x.use(target, x.name(target))
+			x.Exprs[variable].Flags |= facts.Stored
+			x.Binary(facts.Assign, target, variable, values[i])
 		}
 	}
 }
