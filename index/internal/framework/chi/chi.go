@@ -2,6 +2,7 @@
 package chi
 
 import (
+	"github.com/faultline/faultline/index/internal/describe"
 	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/framework/nethttp"
 	"github.com/faultline/faultline/index/internal/lang/golang"
@@ -11,8 +12,9 @@ import (
 
 // Rules find routes. Their handlers are those of net/http.
 var Rules = framework.Rules{
-	Link:   link.Library{Call: call},
-	Replay: replay.Framework{Name: title, Router: routerKind, Methods: methods, Field: nethttp.Field, Join: join, Call: replayCall},
+	Link:     link.Library{Call: call},
+	Replay:   replay.Framework{Name: title, Router: routerKind, Methods: methods, Field: nethttp.Field, Join: join, Call: replayCall},
+	Describe: describe.Rules{Call: describeCall},
 }
 
 const (

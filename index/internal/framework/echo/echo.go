@@ -2,6 +2,9 @@
 package echo
 
 import (
+	"strings"
+
+	"github.com/faultline/faultline/index/internal/describe"
 	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/framework/nethttp"
 	"github.com/faultline/faultline/index/internal/lang/golang"
@@ -11,8 +14,9 @@ import (
 
 // Rules find routes, and read what their handlers take from the context and give to it.
 var Rules = framework.Rules{
-	Link:   link.Library{Call: call, Member: member},
-	Replay: replay.Framework{Name: title, Router: routerKind, Methods: methods, Field: nethttp.Field, Join: join, Member: replayMember},
+	Link:     link.Library{Call: call, Member: member},
+	Replay:   replay.Framework{Name: title, Router: routerKind, Methods: methods, Field: nethttp.Field, Join: join, Member: replayMember},
+	Describe: describe.Rules{Call: describeCall},
 }
 
 const (
@@ -48,21 +52,24 @@ func call(c link.Call) *link.Value {
 	return nil
 }
 
-// isVerb reports whether a member is one of the package's names for the HTTP methods.
-func isVerb(v *link.Value, name string) bool {
-	return verbs[name] && v.Is(link.External) && golang.Within(importPath, v.Text+"."+name) == name
+// constant returns the value of the package's name for an HTTP method or for the Authorization header, or "".
+func constant(v *link.Value, name string) string {
+	if !v.Is(link.External) || !verbs[name] && name != "HeaderAuthorization" || golang.Within(importPath, v.Text+"."+name) != name {
+		return ""
+	}
+	return strings.TrimPrefix(name, "Header")
 }
 
 func member(e *link.Evaluator, v *link.Value, name string) *link.Value {
-	if v.Is(link.External) && isVerb(v, name) {
+	if constant(v, name) != "" {
 		return e.Language().String
 	}
 	return nil
 }
 
 func replayMember(_ *replay.Program, receiver replay.Value, name string) replay.Value {
-	if v, ok := receiver.(*link.Value); ok && isVerb(v, name) {
-		return name
+	if v, ok := receiver.(*link.Value); ok && constant(v, name) != "" {
+		return constant(v, name)
 	}
 	return nil
 }

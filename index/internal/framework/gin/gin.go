@@ -2,6 +2,7 @@
 package gin
 
 import (
+	"github.com/faultline/faultline/index/internal/describe"
 	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/lang/golang"
 	"github.com/faultline/faultline/index/internal/link"
@@ -10,8 +11,9 @@ import (
 
 // Rules find routes, and read what their handlers take from the context and give to it.
 var Rules = framework.Rules{
-	Link:   link.Library{Call: call, Member: member},
-	Replay: replay.Framework{Name: title, Router: routerKind, Methods: methods, Field: field, Join: join, Call: replayCall},
+	Link:     link.Library{Call: call, Member: member},
+	Replay:   replay.Framework{Name: title, Router: routerKind, Methods: methods, Field: field, Join: join, Call: replayCall},
+	Describe: describe.Rules{Call: describeCall},
 }
 
 const (

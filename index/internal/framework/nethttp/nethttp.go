@@ -4,16 +4,19 @@ package nethttp
 import (
 	"strings"
 
+	"github.com/faultline/faultline/index/internal/describe"
 	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/lang/golang"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/index/internal/replay"
 )
 
-// Rules find the routes of each ServeMux, and the middleware around a server of any framework.
+// Rules find the routes of each ServeMux, and the middleware around a server of any
+// framework. They read what handlers take from a request and write in answer.
 var Rules = framework.Rules{
-	Link:   link.Library{Call: call, Member: member, LinkCall: markServing},
-	Replay: replay.Framework{Name: title, Router: routerKind, Methods: methods, Field: Field, Join: replay.Join, Call: replayCall, Member: replayMember},
+	Link:     link.Library{Call: call, Member: member, LinkCall: markServing},
+	Replay:   replay.Framework{Name: title, Router: routerKind, Methods: methods, Field: Field, Join: replay.Join, Call: replayCall, Member: replayMember},
+	Describe: describe.Rules{Call: describeCall},
 }
 
 const (

@@ -14,6 +14,9 @@ var standardLibrary = link.Library{Call: callStandard, Member: standardMember, E
 
 const builtinPrefix = "builtin."
 
+// Error is a value of the type error.
+var Error = link.ForeignOf("builtin.error")
+
 var (
 	str     = link.ForeignOf("builtin.string")
 	number  = link.ForeignOf("builtin.int")

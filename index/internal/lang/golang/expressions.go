@@ -156,6 +156,7 @@ func (x *extractor) endCall(callee facts.ExprID, mark int) facts.ExprID {
 	if len(x.Operands) == mark+1 && !x.takesOneValue(callee) {
 		x.Exprs[x.Operands[mark]].Wants = 0 // a lone call may give all the arguments
 	}
+	x.tagNaming(callee)
 	id := x.PopCall(callee, mark)
 	x.Exprs[id].Wants = 1
 	return id
@@ -204,6 +205,7 @@ func (x *extractor) composite(body syntax.Node, of facts.ExprID, written syntax.
 			x.Push(x.Binary(facts.Pair, c, value(key, formKey), value(t.NamedChild(c, 1), formElement)))
 		}
 	}
+	x.tagNaming(of)
 	id := x.PopCall(of, mark)
 	x.Exprs[id].Flags |= facts.Fields
 	return id

@@ -4,7 +4,17 @@ import (
 	"strings"
 
 	"github.com/faultline/faultline/index/internal/link"
+	"github.com/faultline/faultline/internal/facts"
 )
+
+// NamingTag finds the declarations that say how all tables are named, which no model refers to.
+const NamingTag = "naming of tables"
+
+func (x *extractor) tagNaming(callee facts.ExprID) {
+	if name := x.Name(x.NameOf(callee)); name == "NamingStrategy" || name == "SingularTable" {
+		x.Tags = append(x.Tags, facts.Tag{Name: x.Word(NamingTag), Decl: x.Owner})
+	}
+}
 
 // Within returns what a qualified name is called in a package, of whatever major
 // version, or "" if it is not of that package.

@@ -77,8 +77,8 @@ func (x *extractor) fields(class facts.DeclID, n syntax.Node, named bool) {
 			names = []syntax.Node{x.lastName(annotation)}
 		}
 		var typed facts.ExprID
-		var tag facts.ListID
-		walk := func(facts.DeclID) { typed, tag = x.expr(annotation), x.tag(t.ChildOfKind(field, kString)) }
+		var marks facts.ListID
+		walk := func(facts.DeclID) { typed, marks = x.expr(annotation), x.marks(field) }
 		for i, name := range names {
 			if name == syntax.None {
 				continue
@@ -95,7 +95,7 @@ func (x *extractor) fields(class facts.DeclID, n syntax.Node, named bool) {
 				d.Stmt = facts.StmtID(len(x.Stmts) - 1)
 				def.Decl = x.AddDecl(d)
 			}
-			def.Type, x.Decls[def.Decl].Type, x.Decls[def.Decl].Decorators = typed, typed, tag
+			def.Type, x.Decls[def.Decl].Type, x.Decls[def.Decl].Decorators = typed, typed, marks
 			x.Bind(class, d.Name, x.AddDef(def))
 		}
 		if x.Apart[field] = named; embedded && typed != 0 {
@@ -105,12 +105,16 @@ func (x *extractor) fields(class facts.DeclID, n syntax.Node, named bool) {
 	}
 }
 
-// tag returns a field's, as its one decorator. It is kept however long it is.
-func (x *extractor) tag(n syntax.Node) facts.ListID {
-	if n == syntax.None || len(x.Tree.Text(n)) < len(`""`) {
-		return 0
+// marks returns a field's decorators: its tag, however long, and then nil if it is a pointer.
+func (x *extractor) marks(field syntax.Node) facts.ListID {
+	t, mark := x.Tree, len(x.Operands)
+	if tag := t.ChildOfKind(field, kString); len(t.Text(tag)) >= len(`""`) {
+		x.Push(x.text(tag))
 	}
-	return facts.AddList(&x.Builder, []facts.ExprID{x.text(n)})
+	if annotation := t.Child(field, fType); bytes.HasPrefix(t.Text(annotation), []byte{'*'}) {
+		x.Push(x.Leaf(facts.Nothing, annotation, 0))
+	}
+	return x.PopList(mark)
 }
 
 // lastName returns the name by which an embedded type is a field.
