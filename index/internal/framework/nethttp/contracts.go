@@ -26,7 +26,7 @@ func (o Operand) Read(c *endpoint.Contract, in endpoint.Place, position int) {
 }
 
 // usual has the headers that clients and proxies send by themselves.
-var usual = lang.Words("accept accept-encoding content-length content-type host origin referer user-agent x-forwarded-for x-forwarded-proto x-real-ip")
+var usual = lang.Words("accept accept-encoding accept-language content-length content-type host origin referer user-agent x-forwarded-for x-forwarded-proto x-real-ip")
 
 // ReadValue is Read for a value that may be in the query or in a form.
 func (o Operand) ReadValue(c *endpoint.Contract) {

@@ -94,8 +94,11 @@ func (o Operand) previous() (Operand, bool) {
 		return o, false
 	}
 	d := &f.Defs[x.Def()]
-	if d.Kind == facts.Parameter && o.caller != nil && f.Stmts[d.Stmt].Owner == o.function().Index {
+	switch given := o.caller != nil && f.Stmts[d.Stmt].Owner == o.function().Index; {
+	case given && d.Kind == facts.Parameter:
 		return o.caller.Arg(int(d.Of)), true
+	case given && d.Kind == facts.Receiver:
+		return o.caller.receiver(), true
 	}
 	return o.at(d.Value), (d.Kind == facts.Assigned || d.Kind == facts.Reassigned) && d.Value != 0
 }
