@@ -53,6 +53,10 @@ func (l *FileLinker) linkCall(id facts.ExprID, x *facts.Expr) {
 			l.MarkSetUp(id)
 		}
 	}
+	// A method may be chosen by a name that is worked out, as in router[verb](path).
+	if method := &l.Source.Facts.Exprs[x.B]; callee.Value == nil && method.Kind == facts.Index && l.IsRouter(l.Eval(l.Source, method.Operand())) {
+		l.MarkSetUp(id)
+	}
 }
 
 // isForAnotherBuild reports whether a function is built apart from the file, while one of its namesakes is not.

@@ -101,6 +101,26 @@ func (x *extractor) commonExport(whole, n syntax.Node) bool {
 	return true
 }
 
+// pastExports returns the value in "module.exports = value", and whether it was so assigned.
+func (x *extractor) pastExports(n syntax.Node) (value syntax.Node, exported bool) {
+	t := x.Tree
+	for value = n; t.Kind(value) == kAssignment && x.isOwnExports(t.Child(value, fLeft)); value = x.unwrap(t.Child(value, fRight)) {
+		exported = exported || x.Is(t.Child(value, fLeft), "module.exports")
+	}
+	// Code goes on to add names to an object or a function through the variable.
+	if !exported || t.Kind(value) != kCall && t.Kind(value) != kNew {
+		return n, false
+	}
+	return value, true
+}
+
+// exportName exports a variable in place of the module.
+func (x *extractor) exportName(name syntax.Node, span facts.Span) {
+	x.Open(facts.Simple, span)
+	x.exportAlias(x.Word(wholeExport), name)
+	x.Decls[facts.Module].Flags |= facts.Dynamic
+}
+
 // exportChain exports a value under key, and under each name of exports.a = exports.b = value.
 func (x *extractor) exportChain(whole, key, value syntax.Node) {
 	t := x.Tree

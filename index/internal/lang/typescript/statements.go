@@ -155,10 +155,12 @@ func (x *extractor) loop(n syntax.Node) {
 	body := t.Child(n, fBody)
 	header := x.Open(facts.Loop, x.upTo(n, body))
 	if t.Kind(n) == kForIn {
-		item := x.Unary(facts.Element, n, x.expr(t.Child(n, fRight)))
+		items := x.expr(t.Child(n, fRight))
 		if !x.has(n, tOf) {
-			item = x.Leaf(facts.Template, n, 0)
-		} else if x.has(n, tAwait) {
+			items = x.Operate(globalPrefix+"Object.keys", n, items)
+		}
+		item := x.Unary(facts.Element, n, items)
+		if x.has(n, tAwait) {
 			item = x.Unary(facts.Await, n, item)
 		}
 		x.destructure(t.Child(n, fLeft), facts.Def{Value: item}, x.local)

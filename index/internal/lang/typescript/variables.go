@@ -27,6 +27,12 @@ func (x *extractor) declarator(n syntax.Node, span facts.Span, hoisted, atTop bo
 		v.Decl, v.Type = def.Decl, def.Type
 		x.define(v, def)
 	}
+	if atTop && t.Kind(name) == kIdentifier {
+		var exported bool
+		if value, exported = x.pastExports(value); exported {
+			defer x.exportName(name, span)
+		}
+	}
 	switch {
 	case x.isRequire(value) && t.Kind(name) != kArrayPattern:
 		x.Open(facts.Simple, span)
