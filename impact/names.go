@@ -80,7 +80,7 @@ func (c *comparison) reportMiss(file *graph.File, miss graph.Miss, was graph.Sym
 		message += "; this argument may be ignored or refused"
 	} else if !miss.Proven {
 		message += "; this fails unless code outside the workspace supplies it"
-	} else if mayBeRuledOut(file, miss.Site) {
+	} else if miss.Name == "" && mayBeRuledOut(file, miss.Site) {
 		score, message = Medium, message+ruledOut
 	}
 	c.report(file, miss.Site, score, code, message, cause).Part = miss.Part
