@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/faultline/faultline/index/internal/describe"
 	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/framework/django/conf"
 	"github.com/faultline/faultline/index/internal/framework/views"
@@ -17,8 +18,9 @@ import (
 
 // Rules find routes and their middleware, and describe what they read of a request.
 var Rules = framework.Rules{
-	Link:   link.Library{Call: typePatterns, Decorator: decorator, LinkCall: linkCall, LinkDecl: linkDecl, LinkFile: linkSettings},
-	Replay: replay.Framework{Name: title, Join: conf.Join, Call: call, Member: setting, Finish: finish},
+	Link:     link.Library{Call: typePatterns, Decorator: decorator, LinkCall: linkCall, LinkDecl: linkDecl, LinkFile: linkSettings},
+	Replay:   replay.Framework{Name: title, Join: conf.Join, Call: call, Member: setting, Finish: finish},
+	Describe: describe.Rules{Route: describeRoute},
 }
 
 const (
@@ -83,9 +85,13 @@ func linkCall(l *link.FileLinker, c link.Call) {
 	}
 }
 
+func isForm(e *link.Evaluator, v *link.Value) bool {
+	return e.Inherits(v, func(library, name string) bool { return library == "django" && strings.HasSuffix(name, "Form") })
+}
+
 // cleaners returns the methods that validating a form runs.
 func cleaners(e *link.Evaluator, form *link.Value) []graph.Symbol {
-	if !e.Inherits(form, func(library, name string) bool { return library == "django" && strings.HasSuffix(name, "Form") }) {
+	if !isForm(e, form) {
 		return nil
 	}
 	return views.Members(e, form, func(name string) bool { return name == "clean" || strings.HasPrefix(name, "clean_") })

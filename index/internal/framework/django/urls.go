@@ -42,7 +42,7 @@ func setting(p *replay.Program, receiver replay.Value, name string) replay.Value
 		return nil
 	}
 	var values []replay.Value
-	for _, settings := range conf.Find(p, p.Files) {
+	for _, settings := range conf.Find(p) {
 		if value := settings.Get(name); value != replay.None {
 			values = append(values, value)
 		}
@@ -67,7 +67,7 @@ const maxDepth = 16
 
 func finish(p *replay.Program) {
 	s := &site{Program: p, tables: map[*graph.Source]*replay.Router{}, served: map[*pattern]bool{}}
-	for _, settings := range conf.Find(p, p.Files) {
+	for _, settings := range conf.Find(p) {
 		application := p.NewRouter(title, replay.Application)
 		for _, named := range slices.Concat(settings.Named(settings.Get(middlewareSetting)), settings.Named(settings.Get("MIDDLEWARE_CLASSES"))) {
 			if named.Decl.Exists() {
@@ -177,7 +177,7 @@ func (s *site) include(r *replay.Router, c *replay.Call, from *graph.Source, pat
 	switch module, isModule := target.(*link.Value); {
 	case isModule && module.Is(link.Module) && module.Symbol.Exists():
 		r.Attach(c, s.table(module).Object, path, nil, 0)
-	case target == nil:
+	case replay.IsUnknown(target), isModule && (module == nil || s.Language().Standard(module.Text)):
 		r.Include(c, nil, path, nil, 0)
 	case !isModule:
 		s.list(r.Branch(cmp.Or(c, s.CallAt(from, 0)), path, nil), target)

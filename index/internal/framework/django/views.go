@@ -46,7 +46,7 @@ func isMissing(c *replay.Call) bool {
 	written := views.SiteOf(c).Argument(1, "view")
 	for id := written.ID; id != 0; {
 		x := &written.Source.Facts.Exprs[id]
-		if c.Eval(written.Source, id).Is(link.Missing) {
+		if c.Resolve(written.Source, id).Value.Is(link.Missing) {
 			return true
 		} else if x.Kind != facts.Call && x.Kind != facts.Member {
 			break

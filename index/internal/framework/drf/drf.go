@@ -13,7 +13,7 @@ import (
 	"github.com/faultline/faultline/internal/graph"
 )
 
-// Rules find the routes of view sets, link what a serializer runs, and describe both.
+// Rules find the routes of view sets and link what a serializer runs. Django's own call Routes and Describe.
 var Rules = framework.Rules{
 	Link: link.Library{Call: typeSerializer, Decorator: decorator, LinkCall: linkCall, LinkDecl: linkDecl},
 	Replay: replay.Framework{

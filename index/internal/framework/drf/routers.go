@@ -25,7 +25,8 @@ type layout struct {
 	// parent is what the prefixes of a nested router come after.
 	parent string
 	// lookups has the parameter of each prefix that is registered.
-	lookups map[string]string
+	lookups  map[string]string
+	registry []*replay.Call
 }
 
 func layoutOf(r *replay.Router) *layout {
@@ -63,7 +64,7 @@ func (l *layout) path(parts ...string) string {
 	return path + "/"
 }
 
-// registry is a router's list of view sets, which another's may be extended with.
+// registry is a router's list of view sets. One that is extended with it spells their paths its own way.
 type registry struct{ *replay.Router }
 
 func field(r *replay.Router, name string) replay.Value {
@@ -85,7 +86,10 @@ func member(_ *replay.Program, receiver replay.Value, name string) replay.Value 
 	}
 	return replay.Native(func(c *replay.Call) replay.Value {
 		if other, ok := c.Arg(0, "").(registry); ok {
-			r.Attach(c, other.Object, "", nil, 0)
+			other.Absorb()
+			for _, registered := range layoutOf(other.Router).registry {
+				register(r.Router, registered)
+			}
 		}
 		return replay.None
 	})
@@ -114,13 +118,8 @@ func register(r *replay.Router, c *replay.Call) replay.Value {
 		return replay.None
 	}
 	l, v := layoutOf(r), newView(c.Program, value, views.Expr{})
-	lookup := "pk"
-	for _, attribute := range []string{"lookup_field", "lookup_url_kwarg"} {
-		if name, ok := v.Constant(c.Program, attribute).(string); ok && !strings.Contains(name, replay.Hole) {
-			lookup = name
-		}
-	}
-	l.lookups[c.Text(0, "prefix")] = lookup
+	lookup := v.lookup()
+	l.lookups[c.Text(0, "prefix")], l.registry = lookup, append(l.registry, c)
 	parameter := map[bool]string{true: "{" + lookup + "}"}
 	for _, prefix := range l.spell(c.Text(0, "prefix")) {
 		handle := func(v view, verb, action, path string) {
@@ -140,6 +139,16 @@ func register(r *replay.Router, c *replay.Call) replay.Value {
 		}
 	}
 	return replay.None
+}
+
+// lookup returns the parameter that picks an object.
+func (v view) lookup() string {
+	for _, attribute := range []string{"lookup_url_kwarg", "lookup_field"} {
+		if name, ok := v.Constant(v.program, attribute).(string); ok && !strings.Contains(name, replay.Hole) {
+			return name
+		}
+	}
+	return "pk"
 }
 
 // extraAction is one verb of a method that is marked as an action.

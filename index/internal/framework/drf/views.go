@@ -9,7 +9,6 @@ import (
 	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/index/internal/replay"
-	"github.com/faultline/faultline/internal/graph"
 )
 
 const (
@@ -113,7 +112,7 @@ func functionView(p *replay.Program, decorators []views.Expr) view {
 
 // Routes returns those of what a table of URLs serves, or nil if it is no view of this library.
 func Routes(p *replay.Program, served views.View, value replay.Value) (routes []views.Route) {
-	if external, ok := value.(*link.Value); ok && external.Is(link.External) && external.Text == library+".authtoken.views.obtain_auth_token" {
+	if isTokenView(value) {
 		return []views.Route{{Verb: "POST"}}
 	}
 	if served.Class == nil {
@@ -134,6 +133,11 @@ func Routes(p *replay.Program, served views.View, value replay.Value) (routes []
 		routes = append(routes, v.routes(verb, verb)...)
 	}
 	return routes
+}
+
+func isTokenView(value replay.Value) bool {
+	external, _ := value.(*link.Value)
+	return external.Is(link.External) && external.Text == library+".authtoken.views.obtain_auth_token"
 }
 
 func functionRoutes(p *replay.Program, served views.View) (routes []views.Route) {
@@ -206,7 +210,7 @@ func (v view) addWriters(run *views.Run) {
 func (v view) policy(attribute, chooser string) []*link.Value {
 	classes := v.Helpers(attribute, chooser)
 	if v.Attribute(attribute).Source == nil {
-		classes = append(classes, defaultsOf(v.program, v.program.Files).get(attribute)...)
+		classes = append(classes, defaultsOf(v.program).get(attribute)...)
 	}
 	return classes
 }
@@ -219,10 +223,10 @@ type defaults struct {
 }
 
 // defaultsOf reads the settings once for a program.
-func defaultsOf(p *replay.Program, files []*graph.File) *defaults {
+func defaultsOf(p *replay.Program) *defaults {
 	shared := p.Shared(title)
 	if shared.State == nil {
-		shared.State = &defaults{p, conf.Find(p, files), map[string][]*link.Value{}}
+		shared.State = &defaults{p, conf.Find(p), map[string][]*link.Value{}}
 	}
 	d, _ := shared.State.(*defaults)
 	return d

@@ -2,6 +2,7 @@
 package flask
 
 import (
+	"github.com/faultline/faultline/index/internal/describe"
 	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/framework/views"
 	"github.com/faultline/faultline/index/internal/lang"
@@ -13,8 +14,9 @@ import (
 
 // Rules find routes and their hooks, and describe what they read of a request.
 var Rules = framework.Rules{
-	Link:   link.Library{Decorator: decorator, LinkDecl: linkDecl},
-	Replay: replay.Framework{Name: title, Router: routerKind, Construct: construct, Methods: methods, Field: field, Join: replay.Join},
+	Link:     link.Library{Decorator: decorator, LinkCall: linkValidation, LinkDecl: linkDecl},
+	Replay:   replay.Framework{Name: title, Router: routerKind, Construct: construct, Methods: methods, Field: field, Join: replay.Join},
+	Describe: describe.Rules{Route: describeRoute, Call: describeForm},
 }
 
 const title = "Flask"

@@ -148,7 +148,8 @@ type Run struct {
 	// Code has the class, and the members that the workspace overrides.
 	Code []graph.Key
 
-	reached map[step]bool
+	reached   map[step]bool
+	inherited []string
 }
 
 // step is a member, as it is found from one place in the lineage on.
@@ -169,6 +170,9 @@ func (c Class) Run(names ...string) *Run {
 
 // Reaches reports whether a member is used.
 func (r *Run) Reaches(name string) bool { return r.reached[step{name, 0}] }
+
+// Inherited reports whether the library's own version of a member runs.
+func (r *Run) Inherited(name string) bool { return slices.Contains(r.inherited, name) }
 
 // Add adds to the code.
 func (r *Run) Add(code ...graph.Symbol) {
@@ -209,6 +213,7 @@ func (r *Run) follow(s step, user *link.Value) {
 	if member.Exists() {
 		r.followUses(member, next)
 	} else if next != 0 || !r.Library.Optional[s.name] {
+		r.inherited = append(r.inherited, s.name)
 		for name := range strings.FieldsSeq(r.Library.Uses[s.name]) {
 			r.follow(step{name, 0}, nil)
 		}

@@ -175,3 +175,51 @@ func Members(e *link.Evaluator, class *link.Value, match func(name string) bool)
 	}
 	return members
 }
+
+// Base returns the name of an external class, or of the first base of a class that a library gives it.
+func Base(e *link.Evaluator, class *link.Value, isLibrary func(string) bool) string {
+	for _, base := range append(slices.Clip(e.Lineage(class)), class) {
+		if library, name := base.Origin(); isLibrary(library) {
+			return name
+		}
+	}
+	return ""
+}
+
+// Callee returns what an expression calls, if it is a call.
+func Callee(e *link.Evaluator, x Expr) *link.Value {
+	if x.Source == nil || x.Source.Facts.Exprs[x.ID].Kind != facts.Call {
+		return nil
+	}
+	return e.DecoratorHead(x.Source, x.ID)
+}
+
+// Assigned returns what a variable or field is declared with, or none.
+func Assigned(s graph.Symbol) Expr {
+	if !s.Exists() || s.Source.Facts.Assigned(s.Index) == 0 {
+		return Expr{}
+	}
+	return Expr{s.Source, s.Source.Facts.Assigned(s.Index)}
+}
+
+// Literal returns the text of a plain string, number or boolean, and otherwise "".
+func (x Expr) Literal() string {
+	if x.Source == nil {
+		return ""
+	}
+	return x.Source.Facts.Literal(x.ID)
+}
+
+// Items returns those of a list or tuple that is written out, here or where a name is given it.
+func Items(e *link.Evaluator, list Expr) (items []Expr) {
+	if list.Source == nil {
+		return nil
+	}
+	source, id := e.Written(list.Source, list.ID)
+	if x := &source.Facts.Exprs[id]; x.Kind == facts.List || x.Kind == facts.Tuple {
+		for _, part := range source.Facts.Parts(x) {
+			items = append(items, Expr{source, facts.ExprID(part)})
+		}
+	}
+	return items
+}

@@ -48,12 +48,9 @@ func Holders(e *link.Evaluator, source *graph.Source) (holders []*link.Value) {
 	return holders
 }
 
-// Find returns the settings in some files. Which of them a server is started with cannot be known.
-func Find(p *replay.Program, files []*graph.File) (all []Settings) {
-	for _, file := range files {
-		if len(file.SetUp) == 0 || !strings.HasSuffix(file.Path, ".py") {
-			continue
-		}
+// Find returns all in the workspace. Which of them a server is started with cannot be known.
+func Find(p *replay.Program) (all []Settings) {
+	for _, file := range p.Files {
 		for _, holder := range Holders(p.Evaluator, file.Source) {
 			all = append(all, Settings{Source: file.Source, program: p, holder: holder})
 		}
