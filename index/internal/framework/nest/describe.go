@@ -29,6 +29,8 @@ func describeRoute(r *describe.Reader, c *endpoint.Contract) {
 		decoratorsIn(r.Constants, source, r.Handler.Decl().Decorators),
 		decoratorsOf(r.Constants, r.Evaluator.Declared(r.Handler.Parent())),
 	)}
+	s.traceGuards()
+	s.traceHandler()
 	for _, param := range r.Handler.Params() {
 		for _, decorator := range decoratorsIn(r.Constants, source, param.Decorators) {
 			s.parameter(param, decorator)
@@ -56,13 +58,17 @@ func (s signature) parameter(param facts.Param, decorator *made) {
 	switch {
 	case field.Name != "":
 		s.take(in, field)
-	case in == endpoint.InBody:
+	case in == endpoint.InBody && (s.Body == nil || isDescribed(field.Schema)):
 		s.Body = &field.Schema
 	default:
 		for _, inner := range field.Schema.Fields {
 			s.take(in, inner)
 		}
 	}
+}
+
+func isDescribed(s endpoint.Schema) bool {
+	return s.Type != endpoint.Unknown && (s.Type != endpoint.Object || len(s.Fields) > 0)
 }
 
 // isOptional reports whether a parameter's type allows undefined.

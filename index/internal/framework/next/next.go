@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/faultline/faultline/index/internal/describe"
 	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/lang/typescript"
@@ -15,8 +16,9 @@ import (
 
 // Rules find the routes of the app router and of pages/api, and their contracts.
 var Rules = framework.Rules{
-	Link:   link.Library{LinkFile: linkFile},
-	Replay: replay.Framework{Name: title, Finish: finish},
+	Link:     link.Library{LinkFile: linkFile},
+	Replay:   replay.Framework{Name: title, Call: replayCall, Finish: finish},
+	Describe: describe.Rules{Route: describeRoute, Call: describeResponse},
 }
 
 const title = "Next.js"

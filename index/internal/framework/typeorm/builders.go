@@ -2,11 +2,9 @@ package typeorm
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/faultline/faultline/index/internal/framework/sql"
 	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/internal/facts"
@@ -117,6 +115,9 @@ func linkFile(l *link.FileLinker) {
 	byOrigin := map[origin]*statement{}
 	for id := range facts.ExprID(len(f.Exprs)) {
 		if x := &f.Exprs[id]; x.Kind != facts.Call || f.Exprs[x.B].Kind != facts.Member {
+			if x.Kind == facts.Index && f.Exprs[x.A].Kind == facts.Either {
+				linkChoice(l, x)
+			}
 			continue
 		}
 		s := step{link.Call{Evaluator: l.Evaluator, Source: l.Source, Site: id}, f.Name(f.NameOf(id))}
@@ -235,7 +236,7 @@ func (s *statement) link() {
 			s.l.UseModel(s.entity.Symbol, step.Site, graph.Writes, graph.Creates)
 		case writes[step.method]:
 			s.l.UseModel(s.entity.Symbol, step.Site, graph.Writes, 0)
-			walker{l: s.l, access: graph.Writes, fails: true, strict: step.method == "values"}.keys(s.entity, first)
+			walker{l: s.l, access: graph.Writes, fails: true, strict: step.method == "values", plain: step.method == "values"}.keys(s.entity, first)
 		}
 	}
 }
@@ -249,92 +250,4 @@ func (s *statement) join(step step, position int) {
 		s.l.UseModel(entity.Symbol, step.Site, graph.Reads, 0)
 	}
 	s.clause(step.Arg(position+2, ""), false)
-}
-
-// clause links SQL, lists of it, and objects: of conditions, or else with SQL for keys.
-func (s *statement) clause(id facts.ExprID, conditions bool) {
-	f := s.l.Source.Facts
-	source, id := s.l.Written(s.l.Source, id)
-	switch x := &source.Facts.Exprs[id]; {
-	case source != s.l.Source:
-	case x.Kind == facts.String, x.Kind == facts.Template, x.Kind == facts.Add:
-		s.qualified(id, true)
-		s.unqualified(id)
-	case x.Kind == facts.List, x.Kind == facts.Tuple, x.Kind == facts.Either:
-		for _, part := range f.Parts(x) {
-			if f.Exprs[part].Kind != facts.Name {
-				s.clause(facts.ExprID(part), conditions)
-			}
-		}
-	case conditions && s.entity.Is(link.Instance):
-		reader(s.l).keys(s.entity, id)
-	case x.Kind == facts.Dict:
-		for key := range entries(f, id) {
-			s.clause(key.Site, false)
-		}
-	}
-}
-
-// qualifiedName finds alias.path, of which either part may be in quotes. It passes over SQL's own strings.
-var qualifiedName = regexp.MustCompile(`'[^']*'|[:@.]?"?(\w+)"?\.("?)([A-Za-z_][\w.]*)`)
-
-// qualified links the names after aliases, which TypeORM finds in the text without parsing it.
-// Unless the text is whole, a name at its end may go on in the next part.
-func (s *statement) qualified(id facts.ExprID, whole bool) {
-	f := s.l.Source.Facts
-	switch x := &f.Exprs[id]; x.Kind {
-	case facts.Add:
-		s.qualified(facts.ExprID(x.A), strings.HasPrefix(f.Literal(x.Operand()), " "))
-		s.qualified(x.Operand(), whole)
-	case facts.Template, facts.Either:
-		for i, part := range f.Parts(x) {
-			s.qualified(facts.ExprID(part), whole && (x.Kind == facts.Either || i == len(f.Parts(x))-1))
-		}
-	case facts.String:
-		text := f.Literal(id)
-		for _, m := range qualifiedName.FindAllStringSubmatchIndex(text, -1) {
-			if strings.Contains("':@.", text[m[0]:m[0]+1]) || m[1] == len(text) && !whole {
-				continue
-			}
-			if entity := s.aliases[text[m[2]:m[3]]]; entity != nil {
-				s.use(entity, link.WordIn(id, m[6], strings.TrimSuffix(text[m[6]:m[7]], ".")), m[4] == m[5] && text[m[0]] != '"')
-			}
-		}
-	}
-}
-
-// unqualified links bare names, which are columns of the only table. In a statement that writes they may be attributes.
-func (s *statement) unqualified(id facts.ExprID) {
-	if !s.entity.Is(link.Instance) || len(s.aliases) > 1 {
-		return
-	}
-	for _, column := range sql.Words(s.l, id) {
-		if _, isAlias := s.aliases[column.Name]; column.Qualifier == "" && !isAlias && !s.isOutput(column.Name) {
-			s.use(s.entity, column.Word, s.writes)
-		}
-	}
-}
-
-// isOutput reports whether a name is given to something that is selected.
-func (s *statement) isOutput(name string) bool {
-	return slices.ContainsFunc(s.steps, func(step step) bool {
-		return strings.HasSuffix(step.method, "elect") && (step.Literal(1, "") == name || strings.HasSuffix(strings.Trim(step.Literal(0, ""), `"`), " "+name))
-	})
-}
-
-// use links a word that TypeORM replaces if it is an attribute, and otherwise leaves to the database.
-func (s *statement) use(entity *link.Value, word link.Word, replaced bool) {
-	attribute, _, _ := strings.Cut(word.Name, ".")
-	if replaced && s.l.Member(entity, attribute).Decl.Exists() {
-		reader(s.l).path(entity, word)
-		return
-	}
-	word = link.WordIn(word.Site, int(word.Part.Offset), attribute)
-	if table := tableOf(s.l.Evaluator, entity); table != "" {
-		s.l.UseColumn(table, word, graph.Reads)
-	}
-	isColumn := func(column graph.Store) bool { return strings.EqualFold(column.Column, attribute) }
-	if replaced && !slices.ContainsFunc(columnsOf(s.l.Evaluator, entity, 0), isColumn) {
-		reader(s.l).use(entity, word)
-	}
 }

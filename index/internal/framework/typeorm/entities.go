@@ -50,7 +50,8 @@ type decorator struct {
 func decoratorOf(e *link.Evaluator, s graph.Symbol, names map[string]bool) decorator {
 	f := e.Read(s)
 	for _, id := range f.List(s.Decl().Decorators) {
-		if name := nameOf(e.DecoratorHead(s.Source, facts.ExprID(id))); names[name] && f.Exprs[id].Kind == facts.Call {
+		// A function of the workspace may stand for the one whose result it returns.
+		if name := nameOf(e.Eval(s.Source, facts.ExprID(id))); names[name] && f.Exprs[id].Kind == facts.Call {
 			return decorator{link.Call{Evaluator: e, Source: s.Source, Site: facts.ExprID(id)}, name}
 		}
 	}
@@ -232,6 +233,35 @@ func linkDecl(l *link.FileLinker, s graph.Symbol) {
 				reader(l).names(entity, facts.ExprID(arg))
 			}
 		}
+	}
+}
+
+// queried finds an attribute that a query can name. A field without a decorator is none of TypeORM's.
+func queried(e *link.Evaluator, entity *link.Value, name string) (link.Meaning, bool) {
+	if !isEntity(e, entity) {
+		return link.Meaning{}, false
+	}
+	m := e.Member(entity, name)
+	for _, class := range e.Lineage(entity) {
+		if !class.Is(link.Class) {
+			continue
+		}
+		if f := e.Read(class.Symbol); f.Binding(class.Symbol.Index, name) != nil && f.Decls[f.Binding(class.Symbol.Index, name).Decl].Decorators != 0 {
+			return m, true
+		}
+	}
+	return link.Meaning{}, false
+}
+
+// linkChoice links row[flag ? "this" : "that"].
+func linkChoice(l *link.FileLinker, index *facts.Expr) {
+	row := l.Eval(l.Source, index.Operand()).Map(func(v *link.Value) *link.Value { return v })
+	if row.Is(link.Instance) && isEntity(l.Evaluator, row) {
+		w := walker{l: l, access: graph.Reads, fails: true, plain: true}
+		if index.Flags&facts.Stored != 0 {
+			w.access = graph.Writes
+		}
+		w.names(row, facts.ExprID(index.A))
 	}
 }
 

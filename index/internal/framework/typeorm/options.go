@@ -5,121 +5,10 @@ import (
 	"strings"
 
 	"github.com/faultline/faultline/index/internal/lang"
-	"github.com/faultline/faultline/index/internal/lang/typescript"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
-
-// role is what an argument is to a query.
-type role uint8
-
-const (
-	other      role = iota
-	options         // where, order, select and relations
-	conditions      // attributes with what they must be
-	values          // attributes with what they become
-	extras          // the same, where those that the entity lacks are passed over
-	names           // of attributes
-)
-
-// operation is what one method of a repository does.
-type operation struct {
-	access graph.EdgeKind
-	flags  graph.EdgeFlags
-	roles  []role
-}
-
-var operations = func() map[string]operation {
-	all := map[string]operation{}
-	add := func(methods string, access graph.EdgeKind, flags graph.EdgeFlags, roles ...role) {
-		for method := range lang.Words(methods) {
-			all[method] = operation{access, flags, roles}
-		}
-	}
-	add("find findOne findOneOrFail findAndCount count exists exist", graph.Reads, 0, options, options)
-	add("findByIds findOneById", graph.Reads, 0, other, options)
-	add("findBy findOneBy findOneByOrFail findAndCountBy countBy existsBy", graph.Reads, 0, conditions)
-	add("sum average minimum maximum", graph.Reads, 0, names, conditions)
-	add("preload", graph.Reads, 0, values)
-	add("create insert", graph.Writes, graph.Creates, values)
-	add("upsert", graph.Writes, graph.Creates, values, names)
-	add("save", graph.Writes, 0, extras)
-	add("merge", graph.Writes, 0, other, values, values)
-	add("update", graph.Writes, 0, conditions, values)
-	add("updateAll", graph.Writes, 0, values)
-	add("delete softDelete restore", graph.Writes, 0, conditions)
-	add("increment decrement", graph.Writes, 0, conditions, names)
-	add("remove softRemove recover clear deleteAll", graph.Writes, 0)
-	return all
-}()
-
-func linkCall(l *link.FileLinker, c link.Call) {
-	if c.Callee.Is(link.Class) && isEntity(l.Evaluator, c.Callee) {
-		l.UseModel(c.Callee.Symbol, c.Site, graph.Writes, graph.Creates)
-	} else if record := typescript.WrittenFor(c); record.Is(link.Instance) && isEntity(l.Evaluator, record) {
-		l.UseKeywords(c, record, graph.References, true)
-	}
-	_, method := c.Method()
-	op, operates := operations[method]
-	if !operates {
-		return
-	}
-	q, ok := queryOf(c)
-	if !ok || !q.entity.Is(link.Instance) || q.from != nil && q.from.Text == builder {
-		return
-	}
-	if receiver, _ := c.Method(); receiver.Is(link.Instance) && receiver.Symbol == q.entity.Symbol {
-		op.roles = nil // a record's own methods take only settings
-	} else if method == "save" && q.isNewRow() {
-		op.flags = graph.Creates
-	}
-	l.UseModel(q.entity.Symbol, c.Site, op.access, op.flags)
-	for position, role := range op.roles {
-		switch arg := q.arg(position); role {
-		case options:
-			reader(l).options(q.entity, arg)
-		case conditions:
-			reader(l).keys(q.entity, arg)
-		case values, extras:
-			walker{l: l, access: graph.Writes, fails: role == values, strict: true}.keys(q.entity, arg)
-		case names:
-			walker{l: l, access: op.access, fails: true}.names(q.entity, arg)
-		}
-	}
-}
-
-// isNewRow reports whether what is saved is no entity yet, and has no key.
-func (q query) isNewRow() bool {
-	source, row := q.Written(q.Source, q.arg(0))
-	if kind := source.Facts.Exprs[row].Kind; kind == facts.Dict || kind == facts.Object {
-		return source.Facts.Entry(row, primaryOf(q.Evaluator, q.entity)) == 0 && !slices.ContainsFunc(spreadsOf(source.Facts, row), func(id facts.ExprID) bool {
-			return isEntity(q.Evaluator, rowOf(q.Evaluator, q.Eval(source, id)))
-		})
-	}
-	given := rowOf(q.Evaluator, q.Eval(source, row))
-	return given != nil && !isEntity(q.Evaluator, given) && !q.Member(given, primaryOf(q.Evaluator, q.entity)).Decl.Exists()
-}
-
-var optionTypes = lang.Words("FindOneOptions FindManyOptions")
-
-// linkDeclaredOptions links those that are written under an annotation, wherever they go from there.
-func linkDeclaredOptions(l *link.FileLinker) {
-	f := l.Source.Facts
-	under := func(annotation facts.ExprID, written ...int32) {
-		if x := &f.Exprs[annotation]; x.Kind == facts.Index && optionTypes[nameOf(l.Eval(l.Source, x.Operand()))] {
-			for _, id := range written {
-				reader(l).options(l.Annotation(l.Source, annotation).Arg(0), facts.ExprID(id))
-			}
-		}
-	}
-	for _, def := range f.Defs {
-		under(def.Type, int32(def.Value))
-	}
-	for _, d := range f.Decls {
-		under(d.Type, f.List(d.Returns)...)
-	}
-}
 
 // walker links the attributes that objects, lists and strings name.
 type walker struct {
@@ -128,6 +17,8 @@ type walker struct {
 	// fails says whether an attribute that is missing is an error. Strict limits
 	// that to what the compiler checks: objects that are written in place.
 	fails, strict bool
+	// plain is set where any property will do, and not only one that is stored.
+	plain bool
 	// source is set within a constant of another file, whose words then stand at the site that names it.
 	source *graph.Source
 	site   facts.ExprID
@@ -150,6 +41,9 @@ func (w walker) use(class *link.Value, word link.Word) graph.Symbol {
 	if w.source != nil {
 		word = link.Word{Name: word.Name, Site: w.site}
 	}
+	if !w.plain && isEntity(w.l.Evaluator, class) {
+		return w.l.UseQueried(class, word, w.access, w.fails).Decl
+	}
 	return w.l.UseWord(class, word, w.access, w.fails).Decl
 }
 
@@ -160,7 +54,7 @@ func (w walker) literals(id facts.ExprID, visit func(walker, facts.ExprID)) {
 		return
 	}
 	switch x := &f.Exprs[id]; x.Kind {
-	case facts.String:
+	case facts.String, facts.Template, facts.Add:
 		visit(w, id)
 	case facts.Dict, facts.Object:
 		visit(w, id)
@@ -194,12 +88,9 @@ func (w walker) literals(id facts.ExprID, visit func(walker, facts.ExprID)) {
 func (w walker) follow(name facts.ExprID, visit func(walker, facts.ExprID)) {
 	f := w.in().Facts
 	if x := &f.Exprs[name]; x.Kind == facts.Name && (f.Defs[x.Def()].Kind == facts.Merged || f.Defs[x.Def()].Kind == facts.Reassigned) {
-		w.literals(f.Defs[x.Def()].Value, visit)
-		if merged := f.Defs[x.Def()]; merged.Kind == facts.Merged {
-			for _, def := range f.List(facts.ListID(merged.Of)) {
-				if f.Exprs[f.Defs[def].Value].Kind != facts.Name {
-					w.literals(f.Defs[def].Value, visit)
-				}
+		for _, value := range valuesOf(f, x.Def()) {
+			if f.Exprs[value].Kind != facts.Name {
+				w.literals(value, visit)
 			}
 		}
 		return
@@ -215,6 +106,23 @@ func (w walker) follow(name facts.ExprID, visit func(walker, facts.ExprID)) {
 		w.source = nil
 	}
 	w.literals(written, visit)
+}
+
+// valuesOf returns all that a definition may be.
+func valuesOf(f *facts.File, def facts.DefID) (values []facts.ExprID) {
+	for seen, i := []facts.DefID{def}, 0; i < len(seen); i++ {
+		d := &f.Defs[seen[i]]
+		if d.Kind != facts.Merged {
+			values = append(values, d.Value)
+			continue
+		}
+		for _, part := range f.List(facts.ListID(d.Of)) {
+			if !slices.Contains(seen, facts.DefID(part)) {
+				seen = append(seen, facts.DefID(part))
+			}
+		}
+	}
+	return values
 }
 
 func spreadsOf(f *facts.File, object facts.ExprID) (spreads []facts.ExprID) {

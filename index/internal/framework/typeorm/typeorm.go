@@ -14,7 +14,7 @@ import (
 
 // Rules type the results of queries, and link the uses of entities and columns.
 var Rules = framework.Rules{Link: link.Library{
-	Call: call, Callback: callback, Type: entityType, Member: member, Field: injectedRepository, Supplies: supplies,
+	Call: call, Callback: callback, Type: entityType, Member: member, Field: injectedRepository, Supplies: supplies, Queried: queried,
 	LinkDecl: linkDecl, LinkCall: linkCall, LinkMember: linkMember, LinkFile: linkFile,
 }}
 
@@ -79,6 +79,8 @@ func member(e *link.Evaluator, v *link.Value, name string) *link.Value {
 	switch _, operates := operations[name]; {
 	case name == "manager" && (nameOf(v) != "" && v.Is(link.Foreign) || source(e, v) != nil):
 		return manager
+	case (name == "entity" || name == "databaseEntity") && strings.HasSuffix(nameOf(v), "Event"):
+		return v.Arg(0)
 	case (name == "connection" || name == "dataSource") && nameOf(v) == "EntityManager":
 		return dataSource
 	case (operates || otherMembers[name]) && v.Is(link.Instance) && v.Symbol.Decl().Form == facts.Literal:
