@@ -73,7 +73,7 @@ func (c *Compiler) issuer(route graph.Route, security endpoint.Security) (best s
 		switch logsIn := loginWords.MatchString(words); {
 		case named:
 			rank, s.reason = 5, asks+", and its security scheme names this route"
-		case isSecured(contract):
+		case isSecured(contract), security.In == endpoint.InCookie && s.from != nil && findField(contract.Body, isPassword) == nil:
 		case s.from != nil && takesPassword && logsIn:
 			rank, s.reason = 4, asks+", and this route returns a token for a password"
 		case s.from != nil && logsIn && findField(contract.Body, func(name string) bool { return strings.Contains(word(name), "token") }) == nil:

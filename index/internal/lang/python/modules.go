@@ -161,8 +161,9 @@ func isWithin(file, folder string) bool {
 
 func isProject(l link.Layout, folder string) bool {
 	has := func(name string) bool { return l.HasFile(path.Join(folder, name)) }
-	if slices.ContainsFunc(manifests, has) {
+	// Django is started from the folder of manage.py, even if that is a package too.
+	if slices.ContainsFunc(manifests, has) || has("manage.py") {
 		return true
 	}
-	return (folder == "." || has("setup.py") || has("manage.py")) && !isPackage(l, folder)
+	return (folder == "." || has("setup.py")) && !isPackage(l, folder)
 }
