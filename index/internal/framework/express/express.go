@@ -37,12 +37,17 @@ func nameOf(v *link.Value) string {
 
 func isRouter(v *link.Value) bool { return v.Is(link.Foreign) && routerTypes[nameOf(v)] }
 
+func makesPromiseRouter(callee *link.Value) bool {
+	library, _ := callee.Origin()
+	return library == "express-promise-router"
+}
+
 func call(c link.Call) *link.Value {
 	receiver, method := c.Method()
 	switch name := nameOf(c.Callee); {
 	case name == "express", c.Callee.Is(link.External) && c.Callee.Text == "express.default":
 		return application
-	case name == "Router", isRouter(receiver) && method == "route":
+	case name == "Router", makesPromiseRouter(c.Callee), isRouter(receiver) && method == "route":
 		return router
 	case isRouter(receiver) && registrars[method] && len(c.Args()) > 0:
 		return receiver

@@ -99,14 +99,34 @@ func use(r *replay.Router, c *replay.Call) replay.Value {
 	for _, prefix := range prefixes {
 		prefix, _ = cutWildcard(prefix)
 		for _, v := range chain {
-			if len(replay.Routers(v)) > 0 {
-				r.Attach(c, v, pattern(prefix), nil, replay.Passing)
-			} else if !handlesErrors(v) {
-				r.Use(c, replay.Scope{Path: pattern(prefix)}, c.Code(v))
-			}
+			mount(r, c, pattern(prefix), v)
 		}
 	}
 	return r.Object
+}
+
+func mount(r *replay.Router, c *replay.Call, prefix string, v replay.Value) {
+	switch wrapped, around := c.Wrapped(v); {
+	case len(replay.Routers(v)) > 0:
+		r.Attach(c, v, prefix, nil, replay.Passing)
+	// Middleware is often given the application, which it does not serve.
+	case len(wrapped) == 1 && wrapped[0] != r && wrapped[0].Kind == replay.Group && replay.IsUnknown(v):
+		r.Attach(c, wrapped[0].Object, prefix, around, replay.Passing)
+	case isLoaded(v):
+		r.Include(c, nil, prefix, nil, 0)
+	case !handlesErrors(v):
+		r.Use(c, replay.Scope{Path: prefix}, c.Code(v))
+	}
+}
+
+// isLoaded reports whether v may be any router, as what is required by a name that is worked out may.
+func isLoaded(v replay.Value) bool {
+	made := replay.Making(v)
+	if made == nil {
+		return v == nil
+	}
+	_, name := made.Callee().Origin()
+	return name == "require"
 }
 
 // beginsWithPath takes an unknown value before a router for its path, unless a call made it, as middleware mostly is.

@@ -12,7 +12,7 @@ func describeRoute(r *describe.Reader, contract *endpoint.Contract) {
 	if r.Route.Framework != title {
 		return
 	}
-	t, req := request.Begin(r, contract), request.Plain()
+	t, req := request.Begin(r, contract, replay.Framework{Call: typeBox}), request.Plain()
 	req.Members["jwtVerify"] = replay.Native(func(c *replay.Call) replay.Value {
 		contract.Ask(endpoint.Bearer(c.Owner().Key()))
 		return nil

@@ -24,9 +24,8 @@ func jsonSchema(c *replay.Call, v replay.Value, depth int) endpoint.Schema {
 	}
 	get := func(key string) replay.Value { return c.Option(v, key) }
 	list := func(key string) []replay.Value { return replay.Items(get(key)) }
-	// Of several that it may match, any will do for a request.
 	if choices := slices.Concat(list("anyOf"), list("oneOf")); len(choices) > 0 && get("properties") == replay.None {
-		return jsonSchema(c, choices[0], depth+1)
+		return anyOf(c, choices, depth+1)
 	}
 	schema := describe.OneOf(constants(append(list("enum"), get("const"))))
 	for _, name := range replay.Flatten([]replay.Value{get("type")}) {
@@ -54,6 +53,17 @@ func jsonSchema(c *replay.Call, v replay.Value, depth int) endpoint.Schema {
 	}
 	if len(schema.Fields) > 0 {
 		schema.Type = endpoint.Object
+	}
+	return schema
+}
+
+// anyOf returns the first, as any will do for a request. Constants add up.
+func anyOf(c *replay.Call, choices []replay.Value, depth int) endpoint.Schema {
+	schema := jsonSchema(c, choices[0], depth)
+	for _, choice := range choices[1:] {
+		if schema.Nullable = schema.Nullable || c.Option(choice, "type") == "null"; schema.Enum != nil {
+			schema.Enum = append(schema.Enum, constants([]replay.Value{c.Option(choice, "const")})...)
+		}
 	}
 	return schema
 }

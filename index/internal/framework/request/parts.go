@@ -31,6 +31,14 @@ func (p Part) Member(name string) replay.Value {
 
 func (p Part) names() []string { return strings.Split(p.path, separator)[1:] }
 
+// header returns the name of one in lower case, and "" for any other part.
+func (p Part) header() string {
+	if p.In != endpoint.InHeader {
+		return ""
+	}
+	return strings.ToLower(strings.TrimPrefix(p.path, separator))
+}
+
 // Reading returns a method that gives one value of p by its name, or all without one.
 func (p Part) Reading() replay.Native {
 	return func(c *replay.Call) replay.Value {
@@ -110,12 +118,10 @@ var automatic = lang.Words(`accept accept-encoding accept-language connection co
 	user-agent x-forwarded-for x-forwarded-host x-forwarded-proto x-real-ip`)
 
 func (t *Trace) read(part Part, c *replay.Call) {
-	switch name := strings.ToLower(strings.TrimPrefix(part.path, separator)); {
-	case part.In == endpoint.InHeader && name == "authorization":
+	if part.header() == "authorization" {
 		t.Contract.Ask(endpoint.Bearer(c.Owner().Key()))
-	case part.In != endpoint.InHeader || !automatic[name]:
-		t.notes = append(t.notes, note{part, describe.Unknown, read, part.In != endpoint.InBody || hasFallback(c)})
 	}
+	t.notes = append(t.notes, note{part, describe.Unknown, read, part.In != endpoint.InBody || hasFallback(c)})
 }
 
 // hasFallback reports whether an expression is followed by a value to use in its place.
@@ -130,6 +136,9 @@ func (t *Trace) settle() {
 	slices.SortStableFunc(t.notes, func(a, b note) int { return cmp.Compare(a.evidence, b.evidence) })
 	places, described := map[endpoint.Place]*endpoint.Schema{}, map[Part]bool{}
 	for _, n := range t.notes {
+		if header := n.header(); header == "authorization" || automatic[header] {
+			continue
+		}
 		if places[n.In] == nil {
 			places[n.In] = new(describe.Unknown)
 		}

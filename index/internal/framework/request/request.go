@@ -28,10 +28,10 @@ type Trace struct {
 	replies []graph.Place
 }
 
-// Begin returns a Trace in which nothing has run.
-func Begin(r *describe.Reader, contract *endpoint.Contract) *Trace {
+// Begin returns a Trace in which nothing has run. It knows the schemas of Zod, and of any other rules that it is given.
+func Begin(r *describe.Reader, contract *endpoint.Contract, schemas ...replay.Framework) *Trace {
 	t := &Trace{Reader: r, Contract: contract, visited: map[graph.Key]bool{}}
-	t.caller = &replay.Call{Program: r.Constants.Tracer(t.watch, zod.Values(r))}
+	t.caller = &replay.Call{Program: r.Constants.Tracer(t.watch, append(schemas, zod.Values(r))...)}
 	return t
 }
 
@@ -112,6 +112,11 @@ func (t *Trace) watchCall(c *replay.Call) {
 	source, site := c.Site()
 	f := source.Facts
 	name := f.Name(f.NameOf(site))
+	if method := &f.Exprs[f.Exprs[site].B]; method.Kind == facts.Member && receivers[name] != "" {
+		if part, ok := c.Value(method.Operand()).(Part); ok {
+			t.treats(part, receivers[name])
+		}
+	}
 	for position, arg := range c.Rest(0) {
 		part, isPart := arg.(Part)
 		switch {
@@ -119,14 +124,31 @@ func (t *Trace) watchCall(c *replay.Call) {
 		case !f.IsCall(site):
 			t.Typed(part, source, typescript.Asserted(f, site))
 		case position == 0 && conversions[name] != "":
-			t.notes = append(t.notes, note{Part: part, schema: endpoint.Schema{Type: conversions[name]}, evidence: converted})
+			t.treats(part, conversions[name])
 		case c.Callee().Is(link.Function) && position < len(c.Callee().Symbol.Params()):
 			t.Typed(part, c.Callee().Symbol.Source, c.Callee().Symbol.Params()[position].Type)
 		}
 	}
 }
 
-var conversions = map[string]endpoint.Type{"Number": endpoint.Number, "parseFloat": endpoint.Number, "parseInt": endpoint.Integer}
+// What a value is taken for by a function that it is given to, and by a method that is called on it.
+var (
+	conversions = map[string]endpoint.Type{
+		"Number": endpoint.Number, "parseFloat": endpoint.Number, "parseInt": endpoint.Integer, "isArray": endpoint.Array,
+	}
+	receivers = map[string]endpoint.Type{
+		"trim": endpoint.String, "toLowerCase": endpoint.String, "toUpperCase": endpoint.String, "split": endpoint.String,
+		"map": endpoint.Array, "forEach": endpoint.Array, "filter": endpoint.Array, "reduce": endpoint.Array, "join": endpoint.Array,
+	}
+)
+
+func (t *Trace) treats(part Part, as endpoint.Type) {
+	schema := endpoint.Schema{Type: as}
+	if as == endpoint.Array {
+		schema.Items = new(describe.Unknown)
+	}
+	t.notes = append(t.notes, note{part, schema, converted, true})
+}
 
 // validate notes a schema for a part of the request, for the whole, or for an object of its parts.
 func (t *Trace) validate(input replay.Value, schema endpoint.Schema) {

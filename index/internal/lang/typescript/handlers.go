@@ -15,6 +15,11 @@ import (
 
 var (
 	registrars = lang.Words("get post put patch delete head options all use on route param ws openapi addHook createHandlers")
+	// commonMethods are as often those of an emitter or a promise.
+	commonMethods = lang.Words("on all")
+	holders       = map[syntax.Kind]bool{
+		kWrapper: true, kAs: true, kSatisfies: true, kTernary: true, kArray: true, kArguments: true, kPair: true, kObject: true, kCall: true,
+	}
 	// The usual names of a handler's first parameter, and of its second.
 	requestNames  = lang.Words("req request c ctx context")
 	responseNames = lang.Words("res resp response reply rep next")
@@ -29,39 +34,31 @@ func (x *extractor) registeredAs(function syntax.Node) string {
 	t := x.Tree
 	first, second := x.firstParameters(function)
 	sure := responseNames[second] && (first == "" || requestNames[first])
-	likely := sure || requestNames[first]
-	if first != "" && !likely {
-		return ""
-	}
-	holder, path := "", ""
-	for n, steps := x.parent(function), 0; steps < maxWrappers; n, steps = x.parent(n), steps+1 {
+	likely := sure || requestNames[first] || first == "" && x.has(function, tAsync)
+	var key, wrapper, path string
+	for n, steps := x.parent(function), 0; steps < maxWrappers && holders[t.Kind(n)]; n, steps = x.parent(n), steps+1 {
 		switch t.Kind(n) {
-		case kWrapper, kAs, kSatisfies, kTernary, kArray, kArguments:
-			continue
 		case kPair:
-			holder = cmp.Or(holder, x.Name(x.name(t.Child(n, fKey))))
-			continue
+			key = cmp.Or(key, x.Name(x.name(t.Child(n, fKey))))
 		case kObject:
 			path = cmp.Or(path, x.pathOption(n))
-			continue
 		case kCall:
 			verb, registers := x.registrar(n)
-			if registers {
-				path = cmp.Or(x.pathArgument(n), path)
-			}
-			if registers && (likely || holder == "" && strings.HasPrefix(path, "/")) {
-				return verb + "(" + path + ")"
-			}
 			if visitors[verb] || t.Start(function) < t.Start(t.Child(n, fArguments)) {
 				return ""
 			}
-			holder, path = cmp.Or(holder, verb), cmp.Or(path, x.label(x.firstArgument(n)))
-			continue
+			if !registers {
+				wrapper, path = cmp.Or(wrapper, verb), cmp.Or(path, x.label(x.firstArgument(n)))
+				continue
+			}
+			path = cmp.Or(x.pathArgument(n), path)
+			if sure || key == "handler" || key == "" && strings.HasPrefix(path, "/") || likely && (first != "" || !commonMethods[verb]) {
+				return verb + "(" + path + ")"
+			}
 		}
-		break
 	}
-	// Elsewhere a variable or a field stands for it.
-	if sure && holder != "" && x.function != nil {
+	// Outside a function, a variable or a field stands for it.
+	if holder := cmp.Or(key, wrapper); x.function != nil && holder != "" && (sure || key == "handler" && strings.HasPrefix(path, "/")) {
 		return holder + "(" + path + ")"
 	}
 	return ""
