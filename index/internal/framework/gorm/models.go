@@ -32,6 +32,10 @@ type association struct {
 	settings settings
 }
 
+func (a association) isByConvention() bool {
+	return !slices.ContainsFunc([]string{"foreignkey", "references", "many2many", "polymorphic"}, a.settings.has)
+}
+
 // settings are those of a field's tag, by their names in lower case and without underscores.
 type settings map[string]string
 

@@ -101,6 +101,13 @@ func linkKeys(l *link.FileLinker, m *model) {
 		if a.many && !a.settings.has("many2many") {
 			slices.Reverse(holders)
 		}
+		if key, _ := m.foreignKey(a, target); key == nil && a.isByConvention() {
+			// The key goes by a name that is written nowhere, and is noticed only when it is lost.
+			l.UseWord(target.value, link.Word{Name: m.value.Symbol.Name() + "ID", Site: a.decl.Decl().Type}, graph.References, false)
+			if !a.many {
+				l.UseWord(m.value, link.Word{Name: a.decl.Name() + "ID", Site: a.decl.Decl().Type}, graph.References, false)
+			}
+		}
 		for _, setting := range []string{"foreignkey", "references"} {
 			offset := strings.Index(l.Source.Facts.Literal(site), ":"+a.settings[setting]) + 1
 			for name := range strings.SplitSeq(a.settings[setting], ",") {
