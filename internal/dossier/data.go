@@ -41,9 +41,11 @@ func Accesses(g *graph.Graph, functions ...graph.Key) (all []Access) {
 		if use.Kind != graph.Reads && use.Kind != graph.Writes {
 			continue
 		}
-		if stores := g.Stores(use.To); len(stores) == 1 {
+		// In Go, a literal of a model is as often a condition as a new row.
+		f := use.File.Source.Facts
+		if stores := g.Stores(use.To); len(stores) == 1 && (f.Package == 0 || f.Exprs[use.Site].Kind != facts.Keyword) {
 			add(use, stores[0], true)
-		} else if len(stores) > 1 {
+		} else if len(stores) > 0 {
 			shared = append(shared, use)
 		}
 	}

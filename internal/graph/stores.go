@@ -47,8 +47,7 @@ func (g *Graph) Stores(key Key) []Store {
 			}
 		}
 	}
-	slices.SortFunc(all, Store.compare)
-	return slices.Compact(all)
+	return distinct(all)
 }
 
 // AllStores returns every table and column, in order.
@@ -56,8 +55,19 @@ func (g *Graph) AllStores() (all []Store) {
 	for _, file := range g.files {
 		all = append(all, file.Stores...)
 	}
+	return distinct(all)
+}
+
+// distinct sorts stores, and drops one that another repeats or adds a foreign key to.
+func distinct(all []Store) (kept []Store) {
 	slices.SortFunc(all, Store.compare)
-	return slices.Compact(all)
+	for _, s := range all {
+		if last := len(kept) - 1; last >= 0 && (kept[last] == s || kept[last] == Store{Table: s.Table, Column: s.Column, Decl: s.Decl, Primary: s.Primary}) {
+			kept = kept[:last]
+		}
+		kept = append(kept, s)
+	}
+	return kept
 }
 
 // restore counts each store as often as files state it.

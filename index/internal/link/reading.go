@@ -18,15 +18,16 @@ const shortBody = 2
 func readingQuestion(unit graph.Symbol) uint64 { return question(askParams, unit.Key().Child("")) }
 
 func isShort(function graph.Symbol) bool {
-	header := function.Decl().Stmt
-	return function.Source.Facts.Stmts[header].After-header-1 <= shortBody
+	stmts, header := function.Source.Facts.Stmts, function.Decl().Stmt
+	body := stmts[header+1 : stmts[header].After]
+	return len(body) <= shortBody || len(body) == shortBody+1 && body[0].Kind == facts.Doc
 }
 
 // readingUnit returns the declaration that answers for the text of s, if any does.
 func readingUnit(s graph.Symbol) (graph.Symbol, bool) {
 	for ; s.Index != facts.Module; s = s.Parent() {
 		d := s.Decl()
-		if d.Kind == facts.Function || d.Kind == facts.Method && !isShort(s) {
+		if d.Kind.Callable() && !isShort(s) {
 			break
 		}
 		if d.Parent == facts.Module {
@@ -37,7 +38,7 @@ func readingUnit(s graph.Symbol) (graph.Symbol, bool) {
 }
 
 // Read notes that the facts of a declaration and of its members are being read
-// directly, and returns them. It costs least for a class, a variable or a short method.
+// directly, and returns them. It costs least for a class, a variable or a short function.
 func (e *Evaluator) Read(s graph.Symbol) *facts.File {
 	if s.Source != e.own {
 		if unit, ok := readingUnit(s); ok {
@@ -47,6 +48,12 @@ func (e *Evaluator) Read(s graph.Symbol) *facts.File {
 		}
 	}
 	return s.Source.Facts
+}
+
+// Params returns those of a function. Their names and kinds may be read.
+func (e *Evaluator) Params(function graph.Symbol) []facts.Param {
+	e.askAbout(askParams, function)
+	return function.Params()
 }
 
 // readings works out the answers to Read.

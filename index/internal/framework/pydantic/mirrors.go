@@ -61,18 +61,25 @@ func mirrorAt(l *link.FileLinker, site facts.ExprID, schema *link.Value) {
 		return
 	}
 	m := mirror{FileLinker: l, site: site}
-	m.read(schema, l.Eval(l.Source, site))
+	m.add(schema, l.Eval(l.Source, site))
+	for i, outermost := 0, len(m.pairs); i < len(m.pairs); i++ {
+		m.link(m.pairs[i], i >= outermost)
+	}
 }
+
+// mostSchemas bounds those that are followed from one site, nearest first.
+const mostSchemas = 8
 
 // mirror follows nested schemas along relationships, for one site.
 type mirror struct {
 	*link.FileLinker
 	site  facts.ExprID
-	depth int
-	seen  [][2]graph.Symbol
+	pairs []pair
 }
 
-func (m *mirror) read(schema, rows *link.Value) {
+type pair struct{ schema, row *link.Value }
+
+func (m *mirror) add(schema, rows *link.Value) {
 	if many := m.Element(schema.Map(collections)); many != nil {
 		schema, rows = many, m.Element(rows)
 	}
@@ -80,10 +87,9 @@ func (m *mirror) read(schema, rows *link.Value) {
 		return
 	}
 	for row := range rows.Alternatives {
-		pair := [2]graph.Symbol{schema.Symbol, row.Symbol}
-		if row.Is(link.Instance) && pair[0] != pair[1] && isRow(m.Evaluator, row) && !slices.Contains(m.seen, pair) {
-			m.seen = append(m.seen, pair)
-			m.readRow(schema, row)
+		seen := slices.ContainsFunc(m.pairs, func(p pair) bool { return p.schema.Symbol == schema.Symbol && p.row.Symbol == row.Symbol })
+		if row.Is(link.Instance) && row.Symbol != schema.Symbol && !seen && len(m.pairs) < mostSchemas && isRow(m.Evaluator, row) {
+			m.pairs = append(m.pairs, pair{schema, row})
 		}
 	}
 }
@@ -95,28 +101,28 @@ func collections(v *link.Value) *link.Value {
 	return nil
 }
 
-func (m *mirror) readRow(schema, row *link.Value) {
-	isNested := m.depth > 0
-	m.depth++
-	defer func() { m.depth-- }()
-	strict := !reshapes(m.Evaluator, schema)
-	// In Pydantic 1, what may be None may also be left out.
-	isModern := m.Member(schema, "model_config").Decl.Exists()
-	for _, field := range fieldsOf(m.Evaluator, schema) {
+func (m *mirror) link(p pair, isNested bool) {
+	for _, field := range fieldsOf(m.Evaluator, p.schema) {
 		w := link.Word{Name: field.Name(), Site: m.site, Via: field.Symbol}
-		if field.alias != "" && !m.Member(row, w.Name).Decl.Exists() {
-			w.Name = field.alias
+		held := m.Member(p.row, w.Name)
+		if field.alias != "" && !held.Decl.Exists() {
+			w.Name, held = field.alias, m.Member(p.row, field.alias)
 		}
-		fails := strict && !field.hasDefault && (isModern || !field.nullable)
-		if !m.Member(row, w.Name).Decl.Exists() {
-			// A warning is given where a schema is used itself, and not again for each that holds it.
-			if fails = fails && !isAssigned(m.Source.Facts, w.Name); !fails && isNested {
-				continue
-			}
+		// A warning is given where a schema is used itself, and not again for each that holds it.
+		if fails := !held.Decl.Exists() && m.needs(p.schema, field, w.Name); held.Decl.Exists() || fails || !isNested {
+			m.UseWord(p.row, w, graph.Reads, fails)
 		}
-		held := m.UseWord(row, w, graph.Reads, fails)
-		m.read(m.Member(schema, field.Name()).Value, held.Value)
+		if held.Value != nil && len(m.pairs) < mostSchemas {
+			m.add(m.Member(p.schema, field.Name()).Value, held.Value)
+		}
 	}
+}
+
+// needs reports whether a schema refuses a row whose class lacks an attribute.
+func (m *mirror) needs(schema *link.Value, field member, attribute string) bool {
+	// In Pydantic 1, what may be None may also be left out.
+	return !field.hasDefault && (!field.nullable || m.Member(schema, "model_config").Decl.Exists()) &&
+		!reshapes(m.Evaluator, schema) && !isAssigned(m.Source.Facts, attribute)
 }
 
 // reshapes reports whether a schema has a validator that sees all of its input first.
@@ -144,53 +150,4 @@ func isAssigned(f *facts.File, name string) bool {
 	return slices.ContainsFunc(f.Exprs, func(x facts.Expr) bool {
 		return x.Kind == facts.Member && x.Flags&facts.Stored != 0 && f.Name(facts.NameID(x.A)) == name
 	})
-}
-
-// given returns the keys of a dictionary, or the fields of a schema, that a row is filled from.
-func given(l *link.FileLinker, id facts.ExprID) (keys []Key) {
-	schema := soleInstance(l.Eval(l.Source, id))
-	if !l.Inherits(schema, isModel) {
-		return Keys(l, id)
-	}
-	for _, field := range fieldsOf(l.Evaluator, schema) {
-		keys = append(keys, Key{link.Word{Name: field.Name(), Site: id, Via: field.Symbol}, true})
-	}
-	return keys
-}
-
-// fill links the keys that a SQLModel's row is made from. It ignores those that it
-// does not know, so one is proven to fail only if these are all, and leave a column without a value.
-func fill(l *link.FileLinker, model *link.Value, keys []Key, all bool) {
-	fields := fieldsOf(l.Evaluator, model)
-	lacks := all && !reshapes(l.Evaluator, model) && slices.ContainsFunc(fields, func(field member) bool {
-		return !field.hasDefault && !field.nullable && !field.refers && !isAssigned(l.Source.Facts, field.Name()) &&
-			!slices.ContainsFunc(keys, func(key Key) bool { return key.Name == field.Name() || key.Name == field.alias })
-	})
-	for _, key := range keys {
-		if !slices.ContainsFunc(fields, func(field member) bool { return field.alias == key.Name && field.Name() != key.Name }) {
-			l.UseWord(model, key.Word, graph.Writes, lacks)
-		}
-	}
-}
-
-// isWhole reports whether Keys knows all the keys of an argument.
-func isWhole(l *link.FileLinker, id facts.ExprID) bool {
-	f := l.Source.Facts
-	switch x := &f.Exprs[id]; x.Kind {
-	case facts.Keyword:
-		return true
-	case facts.Pair:
-		return f.Exprs[x.A].Kind == facts.String
-	case facts.SpreadKeywords:
-		return isWhole(l, x.Operand())
-	case facts.Dict:
-		return areWhole(l, f.Parts(x))
-	case facts.Call:
-		return f.Exprs[x.B].Kind == facts.Member && len(Keys(l, id)) > 0
-	}
-	return id == 0
-}
-
-func areWhole(l *link.FileLinker, parts []int32) bool {
-	return !slices.ContainsFunc(parts, func(id int32) bool { return !isWhole(l, facts.ExprID(id)) })
 }

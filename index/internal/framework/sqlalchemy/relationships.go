@@ -39,8 +39,7 @@ func targetOf(c link.Call) *link.Value {
 	if f.Exprs[id].Kind == facts.Lambda {
 		id = f.Exprs[id].Operand()
 	}
-	// A member is not evaluated, as it could be the back reference that is being looked for.
-	if f.Exprs[id].Kind == facts.Name {
+	if f.Exprs[id].Kind != facts.String {
 		if target := c.Eval(c.Source, id); target.Is(link.Class) {
 			return target
 		}
@@ -56,7 +55,7 @@ func registered(c link.Call, name string) (model *link.Value) {
 	count := 0
 	for _, class := range c.Tagged(name) {
 		switch source := class.Symbol.Source; {
-		case !canHaveTable(c.Evaluator, class):
+		case !isMapped(c.Evaluator, class):
 		case source == c.Source:
 			return class
 		case !isMigration(c.Evaluator, source) && (source.Kind == graph.Code || c.Source.Kind != graph.Code):
@@ -80,32 +79,31 @@ func backReference(e *link.Evaluator, v *link.Value, name string) (link.Meaning,
 	if !isMapped(e, v) {
 		return link.Meaning{}, false
 	}
-	for _, class := range e.Tagged(python.BackReferenceTag(name)) {
-		f, source := e.Read(class.Symbol), class.Symbol.Source
-		for _, b := range f.BindingsOf(class.Symbol.Index) {
-			made := declaration(e, source.Symbol(b.Decl))
-			if f.Exprs[made].Kind != facts.Call {
+	for _, hasOptions := range [...]bool{false, true} {
+		for _, tagged := range e.Tagged(python.BackReferenceTag(name, hasOptions)) {
+			forward, class := tagged.Symbol, e.Declared(tagged.Symbol.Parent())
+			if !extends(e, v, modelIn(e, e.Member(class, forward.Name()).Value)) {
 				continue
 			}
-			c := link.Call{Evaluator: e, Source: source, Site: made}
-			if given, options := backReferenceOf(c); given == name && extends(e, v, targetOf(c)) {
-				value := related(options, e.AsType(class), c.Arg(1, "secondary") != 0)
-				return link.Meaning{Value: value, Decl: source.Symbol(b.Decl)}, true
+			// The class is read only for options, or each edit of it would link all users again.
+			options := link.Call{Evaluator: e, Source: forward.Source}
+			if hasOptions {
+				options = optionsOf(e, forward)
 			}
+			return link.Meaning{Value: related(options, e.AsType(class), false), Decl: forward}, true
 		}
 	}
 	return link.Meaning{}, false
 }
 
-// backReferenceOf returns the name that a relationship gives its other end, and the call that has its options.
-func backReferenceOf(c link.Call) (name string, options link.Call) {
-	given := c.Arg(-1, "backref")
-	if options = c; c.Source.Facts.Exprs[given].Kind == facts.Call {
-		options.Site = given
-		return options.Literal(0, "name"), options
+// optionsOf returns the call of backref in a relationship, or a call without arguments.
+func optionsOf(e *link.Evaluator, forward graph.Symbol) link.Call {
+	if made, maker := callAt(e, forward.Source, declaration(e, forward)); maker != "" {
+		if options, maker := callAt(e, made.Source, made.Arg(-1, "backref")); maker != "" {
+			return options
+		}
 	}
-	options.Site = 0 // it has none
-	return c.Source.Facts.Literal(given), options
+	return link.Call{Evaluator: e, Source: forward.Source}
 }
 
 func extends(e *link.Evaluator, v, class *link.Value) bool {
@@ -115,9 +113,13 @@ func extends(e *link.Evaluator, v, class *link.Value) bool {
 // linkRelationship links the names in its strings.
 func linkRelationship(l *link.FileLinker, c link.Call) {
 	f := l.Source.Facts
-	target := cmp.Or(targetOf(c), annotatedTarget(l, c.Site))
-	if name, _ := backReferenceOf(c); name != "" && targetOf(c) == nil {
-		l.Role(l.Source.Symbol(f.Owner(c.Site)), graph.Supplier, name)
+	holder := l.Source.Symbol(f.Owner(c.Site))
+	target := cmp.Or(targetOf(c), modelIn(l.Evaluator, l.Annotation(l.Source, holder.Decl().Type)))
+	if given := c.Arg(-1, "backref"); given != 0 && target == nil {
+		if f.Exprs[given].Kind == facts.Call {
+			given = f.Argument(given, 0, "name")
+		}
+		l.Role(holder, graph.Supplier, f.Literal(given))
 	}
 	if other := c.Arg(-1, "back_populates"); target != nil && f.Exprs[other].Kind == facts.String {
 		l.UseMember(target, other, graph.References, true)
@@ -132,12 +134,10 @@ func linkRelationship(l *link.FileLinker, c link.Call) {
 	}
 }
 
-// annotatedTarget returns the model in the annotation of the field that a call is given to, or nil.
-func annotatedTarget(l *link.FileLinker, site facts.ExprID) *link.Value {
-	f := l.Source.Facts
-	held := l.Annotation(l.Source, f.Decls[f.Owner(site)].Type)
-	for model := range link.UnionOf(held, l.Element(held), held.Arg(1)).Alternatives {
-		if isMapped(l.Evaluator, model) {
+// modelIn returns the model of which a relationship holds one row or many, or nil.
+func modelIn(e *link.Evaluator, held *link.Value) *link.Value {
+	for model := range link.UnionOf(held, e.Element(held)).Alternatives {
+		if isMapped(e, model) {
 			return model
 		}
 	}

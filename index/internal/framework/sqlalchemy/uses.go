@@ -81,34 +81,33 @@ func linkConstructor(l *link.FileLinker, c link.Call) {
 	initialiser := l.Initialiser(model)
 	var params []facts.Param
 	if initialiser != nil {
-		params = l.Read(initialiser.Symbol).ParamsOf(initialiser.Symbol.Index)
+		params = l.Params(initialiser.Symbol)
 		if !slices.ContainsFunc(params, func(p facts.Param) bool { return p.Kind == facts.RestKeywords }) {
 			return
 		}
 	}
-	fails := initialiser == nil || passesKeywordsOn(initialiser.Symbol)
 	for _, key := range pydantic.Keywords(l, c) {
 		if !slices.ContainsFunc(params, func(p facts.Param) bool { return initialiser.Symbol.Source.Facts.Name(p.Name) == key.Name }) {
-			l.UseQueried(model, key.Word, graph.Writes, fails && key.Always)
+			// The body of an initialiser is read only where it decides anything.
+			_, found := queried(l.Evaluator, model, key.Name)
+			l.UseQueried(model, key.Word, graph.Writes, key.Always && !found && (initialiser == nil || passesKeywordsOn(l, initialiser.Symbol)))
 		}
 	}
 }
 
 // passesKeywordsOn reports whether an initialiser does nothing with its other keywords but give them to its base.
-func passesKeywordsOn(initialiser graph.Symbol) bool {
-	f, params := initialiser.Source.Facts, initialiser.Params()
-	balance := 0
+func passesKeywordsOn(l *link.FileLinker, initialiser graph.Symbol) bool {
+	f, params := l.Read(initialiser), initialiser.Params()
+	mentions, passes := 0, false
 	for id, end := f.ExprsUnder(initialiser.Decl().Stmt); id < end; id++ {
 		switch x := &f.Exprs[id]; {
 		case x.Kind == facts.Name && f.NameOf(id) == params[len(params)-1].Name:
-			balance++
+			mentions++
 		case x.Kind == facts.Call && f.Name(f.NameOf(id)) == "__init__":
-			if args := f.Parts(x); len(args) > 0 && f.Exprs[args[len(args)-1]].Kind == facts.SpreadKeywords {
-				balance += 1 << 16
-			}
+			passes = passes || slices.ContainsFunc(f.Parts(x), func(arg int32) bool { return f.Exprs[arg].Kind == facts.SpreadKeywords })
 		}
 	}
-	return balance == 1<<16+1
+	return passes && mentions == 1
 }
 
 func linkRows(l *link.FileLinker, c link.Call, selected *link.Value, name string) {

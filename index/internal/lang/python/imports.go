@@ -110,8 +110,13 @@ func (x *extractor) isUserLoader(decorator int32) bool {
 	return x.Name(x.NameOf(facts.ExprID(decorator))) == UserLoaderTag[1:]
 }
 
-// BackReferenceTag returns the tag of the classes that give another class an attribute.
-func BackReferenceTag(name string) string { return backReference + "=" + name }
+// BackReferenceTag returns the tag of the members that give another class an attribute, with options or without.
+func BackReferenceTag(name string, hasOptions bool) string {
+	if hasOptions {
+		return backReference + "(" + name
+	}
+	return backReference + "=" + name
+}
 
 const backReference = "backref"
 
@@ -119,12 +124,13 @@ func (x *extractor) tagBackReferences() {
 	keyword := x.Lookup([]byte(backReference))
 	for id := 0; keyword != 0 && id < len(x.Exprs); id++ {
 		if e := x.Exprs[id]; e.Kind == facts.Keyword && facts.NameID(e.A) == keyword {
-			name, class := e.Operand(), x.Decls[x.File.Owner(facts.ExprID(id))].Parent
-			if x.Exprs[name].Kind == facts.Call {
+			name, member := e.Operand(), x.File.Owner(facts.ExprID(id))
+			hasOptions := x.Exprs[name].Kind == facts.Call
+			if hasOptions {
 				name = x.Argument(name, 0, "name")
 			}
-			if x.Decls[class].Kind == facts.Class && x.Exprs[name].Kind == facts.String {
-				x.Tags = append(x.Tags, facts.Tag{Name: x.Word(BackReferenceTag(x.Literal(name))), Decl: class})
+			if x.Decls[x.Decls[member].Parent].Kind == facts.Class && x.Exprs[name].Kind == facts.String {
+				x.Tags = append(x.Tags, facts.Tag{Name: x.Word(BackReferenceTag(x.Literal(name), hasOptions)), Decl: member})
 			}
 		}
 	}
