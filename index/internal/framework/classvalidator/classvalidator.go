@@ -17,7 +17,14 @@ import (
 // Rules give fields their constraints, and mapped classes their fields.
 var Rules = framework.Rules{
 	Link:     link.Library{Call: mappedBase, Supplies: supplies, LinkCall: linkKeys},
-	Describe: describe.Rules{Class: describeMapped, Field: describeField},
+	Describe: describe.Rules{Class: describeClass, Field: describeField},
+}
+
+func describeClass(r *describe.Reader, instance *link.Value) *endpoint.Schema {
+	if instance.Is(link.Foreign) && instance.Text == "globalThis.Date" {
+		return &endpoint.Schema{Type: endpoint.String, Format: "date-time"}
+	}
+	return describeMapped(r, instance)
 }
 
 // decorator is a call of one of either library's.

@@ -23,7 +23,9 @@ func (s signature) security() {
 			}
 		}
 	}
-	if s.decorators.find("ApiBearerAuth") != nil && len(s.Route.Before) > 0 && len(s.Security) == 0 {
+	// The documentation of a class often claims a token for routes that nothing guards.
+	mayWantToken := func(guard replay.Value) bool { return !slices.Contains(strategiesOf(s.Constants, guard), "local") }
+	if s.decorators.find("ApiBearerAuth") != nil && len(s.Security) == 0 && slices.ContainsFunc(s.decorators.arguments("UseGuards"), mayWantToken) {
 		s.Ask(endpoint.Bearer(s.Handler.Key()))
 	}
 	if s.isOpen() {
