@@ -64,6 +64,9 @@ func convert(r *describe.Reader, c *endpoint.Contract) {
 			c.Take(endpoint.InPath, endpoint.Field{Name: match[1], Schema: endpoint.Schema{Type: endpoint.String, Pattern: "^(?:" + match[2] + ")$"}})
 		}
 	}
+	if r.InPath(language) {
+		c.Take(endpoint.InPath, endpoint.Field{Name: language, Schema: endpoint.Schema{Type: endpoint.String, Example: "en"}})
+	}
 	patterns := []string{own}
 	for _, file := range r.Constants.Files {
 		for id := range file.Facts.Exprs {

@@ -50,7 +50,11 @@ func setting(p *replay.Program, receiver replay.Value, name string) replay.Value
 	return replay.Either(values...)
 }
 
-const middlewareSetting = "MIDDLEWARE"
+const (
+	middlewareSetting = "MIDDLEWARE"
+	// language is the parameter that i18n_patterns puts before its paths.
+	language = "language"
+)
 
 var middlewareHooks = strings.Fields("__call__ __acall__ process_request process_view process_template_response process_response process_exception")
 
@@ -132,7 +136,7 @@ func (s *site) list(r *replay.Router, patterns replay.Value) {
 func (s *site) pattern(r *replay.Router, p *pattern) {
 	switch p.function {
 	case "i18n_patterns":
-		s.list(r.Branch(p.Call, "{language}/", nil), replay.ListOf(p.Rest(0)...))
+		s.list(r.Branch(p.Call, "{"+language+"}/", nil), replay.ListOf(p.Rest(0)...))
 		if p.Arg(-1, "prefix_default_language") == false {
 			s.list(r, replay.ListOf(p.Rest(0)...))
 		}
@@ -177,7 +181,7 @@ func (s *site) include(r *replay.Router, c *replay.Call, from *graph.Source, pat
 	switch module, isModule := target.(*link.Value); {
 	case isModule && module.Is(link.Module) && module.Symbol.Exists():
 		r.Attach(c, s.table(module).Object, path, nil, 0)
-	case replay.IsUnknown(target), isModule && (module == nil || s.Language().Standard(module.Text)):
+	case replay.IsUnknown(target), isModule && (module == nil || r.Kind == replay.Application || s.Language().Standard(module.Text)):
 		r.Include(c, nil, path, nil, 0)
 	case !isModule:
 		s.list(r.Branch(cmp.Or(c, s.CallAt(from, 0)), path, nil), target)

@@ -144,14 +144,13 @@ var viewClasses = &views.Library{
 }
 
 func classOf(e *link.Evaluator, view views.View) views.Class {
-	made := views.SiteOf(view.Made)
-	return views.Class{Evaluator: e, Library: viewClasses, Value: view.Class, Given: func(name string) views.Expr { return made.Argument(-1, name) }}
+	return viewClasses.Class(e, view.Class).With(views.SiteOf(view.Made))
 }
 
 func classRoutes(p *replay.Program, view views.View) (routes []views.Route) {
 	class := classOf(p.Evaluator, view)
 	verbs := class.Allowed(p, class.Verbs())
-	if len(class.Verbs()) == 0 || class.Open() {
+	if len(class.Verbs()) == 0 || class.Open() && !class.Known() {
 		verbs = append(verbs, "any")
 	}
 	for _, verb := range verbs {

@@ -113,19 +113,14 @@ func (o operation) serializer() *link.Value {
 }
 
 // chosen returns the classes that a method may pick for this action, or else those of an attribute.
-func (o operation) chosen(attribute, chooser string, wanted func(*link.Value) bool) (classes []*link.Value) {
+func (o operation) chosen(attribute, chooser string, wanted func(*link.Value) bool) []*link.Value {
 	named := views.Named(o.Evaluator, o.view.Attribute(attribute))
 	if method := o.view.Own(chooser); method.Exists() {
 		if picked := slices.DeleteFunc(o.picks(method), func(v *link.Value) bool { return !wanted(v) }); len(picked) > 0 {
 			named = picked
 		}
 	}
-	for _, v := range named {
-		if wanted(v) && !slices.ContainsFunc(classes, func(old *link.Value) bool { return old.Symbol == v.Symbol && old.Text == v.Text }) {
-			classes = append(classes, v)
-		}
-	}
-	return classes
+	return views.Distinct(slices.DeleteFunc(named, func(v *link.Value) bool { return !wanted(v) }))
 }
 
 // describeGeneric adds what the library's own actions take and give.

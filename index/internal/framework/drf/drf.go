@@ -105,18 +105,12 @@ func validators(e *link.Evaluator, serializer *link.Value, depth int) []graph.Sy
 		return name == "validate" || strings.HasPrefix(name, "validate_") || name == "to_internal_value" || name == "run_validation"
 	})
 	for _, field := range e.Fields(serializer) {
-		made := views.Expr{Source: field.Source, ID: field.Source.Facts.Assigned(field.Index)}
-		if nested := e.Eval(made.Source, made.ID); depth > 0 && nested.Is(link.Instance) && !isSet(made, "read_only") {
+		made := views.Assigned(field)
+		if nested := views.Callee(e, made); depth > 0 && nested.Is(link.Class) && made.Argument(-1, "read_only").Literal() != "True" {
 			all = append(all, validators(e, nested, depth-1)...)
 		}
 	}
 	return all
-}
-
-// isSet reports whether a call gives True for a keyword.
-func isSet(call views.Expr, keyword string) bool {
-	given := call.Argument(-1, keyword)
-	return given.Source != nil && given.Source.Facts.Literal(given.ID) == "True"
 }
 
 // linkDecl makes a serializer depend on what it needs to represent an object.

@@ -134,7 +134,7 @@ func register(r *replay.Router, c *replay.Call) replay.Value {
 		}
 		for _, extra := range extraActions(v) {
 			for _, path := range l.spell(extra.path) {
-				handle(newView(c.Program, value, extra.decorator), extra.verb, extra.name, l.path(prefix, parameter[extra.detail], path))
+				handle(view{v.With(extra.decorator), c.Program}, extra.verb, extra.name, l.path(prefix, parameter[extra.detail], path))
 			}
 		}
 	}

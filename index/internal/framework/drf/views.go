@@ -97,8 +97,7 @@ type view struct {
 
 // newView takes the call, if any, whose keywords replace attributes of the class.
 func newView(p *replay.Program, class *link.Value, options views.Expr) view {
-	given := func(name string) views.Expr { return options.Argument(-1, name) }
-	return view{views.Class{Evaluator: p.Evaluator, Library: viewClasses, Value: class, Given: given}, p}
+	return view{viewClasses.Class(p.Evaluator, class).With(options), p}
 }
 
 // functionView returns the class that api_view makes, whose attributes are given by decorators.
@@ -179,8 +178,8 @@ func (v view) run(action string) *views.Run {
 		if !run.Reaches(policy.step) {
 			continue
 		}
-		methods := strings.Fields(policy.methods)
 		for _, class := range v.policy(policy.attribute, policy.chooser) {
+			methods := strings.Fields(policy.methods)
 			run.Add(class.Symbol)
 			run.Add(views.Members(v.Evaluator, class, func(name string) bool { return methods[0] == "*" || slices.Contains(methods, name) })...)
 		}

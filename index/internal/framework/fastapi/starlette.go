@@ -77,7 +77,7 @@ var endpointClasses = &views.Library{
 
 // endpointRoutes returns those of a class, within the verbs that are listed for it, if any are.
 func endpointRoutes(e *link.Evaluator, value *link.Value, listed []string) (routes []views.Route) {
-	class := views.Class{Evaluator: e, Library: endpointClasses, Value: value}
+	class := endpointClasses.Class(e, value)
 	if slices.Contains(listed, "WS") {
 		return []views.Route{class.Run("__init__", "dispatch", "ws").Route("WS", "on_receive", "on_connect")}
 	}

@@ -17,7 +17,7 @@ var viewClasses = &views.Library{
 
 // classRoutes returns those of a view class, within the verbs that its rule lists, if it does.
 func classRoutes(p *replay.Program, value *link.Value, listed []string) (routes []views.Route) {
-	class := views.Class{Evaluator: p.Evaluator, Library: viewClasses, Value: value}
+	class := viewClasses.Class(p.Evaluator, value)
 	defined := class.Verbs()
 	if len(listed) == 0 {
 		listed = views.Verbs(class.Constant(p, "methods"))
