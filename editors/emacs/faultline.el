@@ -23,6 +23,7 @@
   '( python-mode python-ts-mode
      typescript-mode typescript-ts-mode tsx-ts-mode js-mode js-ts-mode
      vue-mode vue-ts-mode svelte-mode svelte-ts-mode web-mode
+     prisma-mode prisma-ts-mode
      go-mode go-ts-mode go-dot-mod-mode go-mod-ts-mode
      go-dot-work-mode go-work-ts-mode)
   "The major modes of the languages that Faultline reads.")

@@ -3,8 +3,8 @@ import type { ExtensionContext } from "vscode";
 /** Selects files on disk, for VS Code and for the language client alike. */
 export type Filter = { scheme: "file"; language: string } | { scheme: "file"; pattern: string };
 
-/** Components go by their names, as VS Code knows their languages only through other extensions. */
-const components = "**/*.{vue,svelte}";
+/** Components and schemas go by their names, as VS Code knows their languages only through other extensions. */
+const named = "**/*.{vue,svelte,prisma}";
 
 /** Files that say where an import leads. */
 const projects = "**/{package.json,tsconfig*.json,jsconfig*.json,pnpm-workspace.yaml,go.mod,go.work}";
@@ -19,5 +19,5 @@ export function languagesOf(context: ExtensionContext): string[] {
 
 /** Selects the files that hold code. */
 export function sourceFiles(languages: string[]): Filter[] {
-  return [...languages.map((language): Filter => ({ scheme: "file", language })), { scheme: "file", pattern: components }];
+  return [...languages.map((language): Filter => ({ scheme: "file", language })), { scheme: "file", pattern: named }];
 }

@@ -19,6 +19,7 @@ return {
     "javascriptreact",
     "vue",
     "svelte",
+    "prisma",
     "go",
     "gomod",
     "gowork",

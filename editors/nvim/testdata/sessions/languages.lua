@@ -1,4 +1,4 @@
--- Components, Go and project files are served, and other JSON is not.
+-- Components, schemas, Go and project files are served, and other JSON is not.
 return function(user)
   vim.fn.writefile({ "<script>", "function total() {}", "total();", "</script>" }, "Cart.svelte")
   vim.fn.writefile({ "module tool" }, "go.mod")
@@ -15,7 +15,7 @@ return function(user)
     return user.value(("string(luaeval('#vim.lsp.get_clients({ bufnr = _A })', bufnr('%s')))"):format(file))
   end
   user.run("edit data.json")
-  for _, file in ipairs({ "tsconfig.app.json", "go.mod" }) do
+  for _, file in ipairs({ "tsconfig.app.json", "go.mod", "schema.prisma" }) do
     user.run("edit " .. file)
     user.expect(function()
       return clients(file) == "1"

@@ -162,11 +162,7 @@ func linkBuilder(l *link.FileLinker, c link.Call, receiver *link.Value, method s
 		linkColumns(keys, keys.At(c.Arg(0, "")), receiver.Arg(0), graph.Writes)
 	case method == "onConflictDoUpdate", method == "onDuplicateKeyUpdate":
 		keys := keysOf(l)
-		keys.Each(keys.At(c.Arg(0, "")), func(key typescript.Key) {
-			if key.Name == "set" {
-				linkColumns(keys, key.Value, receiver.Arg(0), graph.Writes)
-			}
-		})
+		linkColumns(keys, keys.Under(keys.At(c.Arg(0, "")), "set"), receiver.Arg(0), graph.Writes)
 	}
 }
 

@@ -111,6 +111,8 @@ func (s shape) edge() graph.EdgeKind {
 type input struct {
 	shape shape
 	of    *link.Value // a row, or a value of an enum
+	// partial is set where its type lets it leave out what a new row needs.
+	partial bool
 }
 
 const inputPrefix = schema.Client + ".input:"
@@ -120,7 +122,7 @@ func inputOf(v *link.Value) (input, bool) {
 		return input{}, false
 	}
 	name, ok := strings.CutPrefix(v.Text, inputPrefix)
-	return input{shape(name), v.Arg(0)}, ok && v.Arg(0) != nil
+	return input{shape: shape(name), of: v.Arg(0)}, ok && v.Arg(0) != nil
 }
 
 func (in input) value() *link.Value {
@@ -138,13 +140,13 @@ func (in input) isField(e *link.Evaluator, key string) bool {
 // under returns what a key holds.
 func (in input) under(e *link.Evaluator, key string) input {
 	if !in.isField(e, key) {
-		return input{words[in.shape][key], in.of}
+		return input{shape: words[in.shape][key], of: in.of}
 	}
 	switch target := itemOf(e.Member(in.of, key).Value); {
 	case isModel(target):
-		return input{related[in.shape], rowOf(target)}
+		return input{shape: related[in.shape], of: rowOf(target)}
 	case target.Is(link.Instance) && in.shape != selection && in.shape != order:
-		return input{choice, target}
+		return input{shape: choice, of: target}
 	}
 	return input{}
 }

@@ -58,7 +58,7 @@ func namespaceMember(e *link.Evaluator, module *link.Value, name string) *link.V
 	case is == fieldEnum:
 		return row
 	default:
-		return link.Wrap(link.Type, input{is, row}.value())
+		return link.Wrap(link.Type, input{shape: is, of: row}.value())
 	}
 }
 

@@ -59,7 +59,7 @@ func isChecked(v *link.Value) bool {
 
 func (u *uses) member(site facts.ExprID, receiver *link.Value) {
 	w := u.WordAt(site)
-	if in, ok := inputOf(receiver); ok && in.isField(u.Evaluator, w.Name) {
+	if in, ok := inputOf(receiver); ok && in.isField(u.Evaluator, w.Name) && u.Source.Facts.Exprs[site].Flags&facts.Called == 0 {
 		u.word(in.of, w, in.shape.edge(), true)
 	} else if is(receiver, link.External, schema.NamespaceForm) && receiver.Args != nil {
 		if model, _ := splitGenerated(w.Name); model != "" {
@@ -78,18 +78,30 @@ func (u *uses) call(c link.Call) {
 	case is(receiver, link.Foreign, delegate):
 		if op, ok := operations[method]; ok {
 			u.UseModel(receiver.Arg(0).Symbol, c.Site, op.kind, op.flags)
-			u.input(u.At(c.Arg(0, "")), input{op.takes, receiver.Arg(0)})
+			u.input(u.At(c.Arg(0, "")), input{shape: op.takes, of: receiver.Arg(0)})
 		}
+	case method == "$extends" && schemaOf(u.Evaluator, receiver) != nil:
+		u.extension(u.At(c.Arg(0, "")), schemaOf(u.Evaluator, receiver))
 	case receiver.Is(link.Awaitable) && isModel(receiver.Of):
 		u.word(receiver.Of, u.WordAt(u.Source.Facts.Exprs[c.Site].Operand()), graph.Reads, true)
-		u.input(u.At(c.Arg(0, "")), input{selection, receiver.Of}.under(u.Evaluator, method))
+		u.input(u.At(c.Arg(0, "")), input{shape: selection, of: receiver.Of}.under(u.Evaluator, method))
 	}
+}
+
+// extension links the fields that computed ones need, in {result: {model: {field: {needs}}}}.
+func (u *uses) extension(p typescript.Place, module *link.Value) {
+	u.Each(u.Under(p, "result"), func(model typescript.Key) {
+		if row := rowOf(u.Member(module, schema.Delegate(model.Name)).Value); row != nil {
+			u.Each(model.Value, func(field typescript.Key) { u.input(u.Under(field.Value, "needs"), input{shape: selection, of: row}) })
+		}
+	})
 }
 
 // typed looks for inputs in what is written for any type.
 func (u *uses) typed(p typescript.Place, expected *link.Value) {
 	for v := range itemOf(expected).Alternatives {
 		if in, ok := inputOf(v); ok {
+			in.partial = v.Has(link.Loose) || expected.Is(link.Union) && itemOf(expected) != v
 			u.input(p, in)
 		} else if v.Is(link.Mapping) || v.Is(link.Instance) && v.Symbol.Decl().Form == facts.Interface && !isModel(v) {
 			u.Each(p, func(key typescript.Key) {
@@ -108,7 +120,7 @@ func (u *uses) input(p typescript.Place, in input) {
 	if in.shape == names || in.shape == choice {
 		u.Strings(p, func(w link.Word) { u.word(in.of, w, graph.Reads, true) })
 	}
-	if in.shape == newRow {
+	if in.shape == newRow && !in.partial {
 		u.Fills(p, in.of.Symbol)
 	}
 	u.Each(p, func(key typescript.Key) {

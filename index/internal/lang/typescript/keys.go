@@ -3,6 +3,7 @@ package typescript
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/internal/facts"
@@ -16,6 +17,7 @@ type Place struct {
 	// Held is set once a variable or a function lies between it and its use, so that no compiler checks its keys.
 	Held bool
 
+	origin  facts.ExprID // the first name that was followed to it
 	through facts.ExprID // the site that leads to it, if it is in another file
 }
 
@@ -54,6 +56,12 @@ func (p Place) at(id facts.ExprID) Place {
 	return p
 }
 
+// under returns the place of the value of a key.
+func (p Place) under(id facts.ExprID) Place {
+	p.ID, p.origin = id, 0
+	return p
+}
+
 // WordAt returns the word of a string or member. In another file, its site is the name that leads there.
 func (p Place) WordAt(id facts.ExprID) link.Word {
 	w := link.Word{Name: p.Source.Facts.Name(p.Source.Facts.NameOf(id)), Site: id}
@@ -65,6 +73,16 @@ func (p Place) WordAt(id facts.ExprID) link.Word {
 
 // Each visits the keys of what is at a place, or of its items.
 func (k *Keys) Each(p Place, visit func(Key)) { k.search(p, search{key: visit}) }
+
+// Under returns the place of the value of one key. It has no ID if there is none.
+func (k *Keys) Under(p Place, name string) (value Place) {
+	k.Each(p, func(key Key) {
+		if key.Name == name {
+			value = key.Value
+		}
+	})
+	return value
+}
 
 // Strings visits the strings that a place may hold or list.
 func (k *Keys) Strings(p Place, visit func(link.Word)) {
@@ -116,7 +134,8 @@ func (s search) visit(key Key) {
 }
 
 func (k *Keys) search(p Place, s search) {
-	if k.steps++; p.ID == 0 || k.depth > deepestKey || k.steps > mostSteps || slices.Contains(s.within, p) {
+	again := func(outer Place) bool { return outer.Source == p.Source && outer.ID == p.ID }
+	if k.steps++; p.ID == 0 || k.depth > deepestKey || k.steps > mostSteps || slices.ContainsFunc(s.within, again) {
 		return
 	}
 	k.depth++
@@ -149,27 +168,31 @@ func (k *Keys) search(p Place, s search) {
 func (k *Keys) object(p Place, s search) {
 	f := p.Source.Facts
 	var names []string
-	entry := func(key, value facts.ExprID) {
+	eachEntry(f, p.ID, func(key, value facts.ExprID) {
 		w := p.WordAt(key)
-		if names = append(names, w.Name); key != 0 && !isUndefined(f, value) {
-			s.visit(Key{Word: w, Value: p.at(value)})
+		if names = append(names, w.Name); !isUndefined(f, value) {
+			s.visit(Key{Word: w, Value: p.under(value)})
 		}
-	}
-	if x := &f.Exprs[p.ID]; x.Kind == facts.Dict {
-		for _, id := range f.Parts(x) {
-			if part := &f.Exprs[id]; part.Kind == facts.Pair {
-				entry(facts.ExprID(part.A), part.Operand())
-			}
-		}
-	} else {
-		for _, b := range f.BindingsOf(facts.DeclID(x.A)) {
-			if def := &f.Defs[b.Def]; def.Kind == facts.Assigned || def.Kind == facts.Alias {
-				entry(facts.ExprID(def.Of), def.Value)
-			}
-		}
-	}
+	})
 	for _, id := range Spreads(f, p.ID) {
 		k.search(p.at(id), s.without(names...))
+	}
+}
+
+// eachEntry visits the keys and values of an object that is written out.
+func eachEntry(f *facts.File, object facts.ExprID, visit func(key, value facts.ExprID)) {
+	if x := &f.Exprs[object]; x.Kind == facts.Dict {
+		for _, id := range f.Parts(x) {
+			if part := &f.Exprs[id]; part.Kind == facts.Pair {
+				visit(facts.ExprID(part.A), part.Operand())
+			}
+		}
+	} else if x.Kind == facts.Object {
+		for _, b := range f.BindingsOf(facts.DeclID(x.A)) {
+			if def := &f.Defs[b.Def]; def.Of != 0 && (def.Kind == facts.Assigned || def.Kind == facts.Alias) {
+				visit(facts.ExprID(def.Of), def.Value)
+			}
+		}
 	}
 }
 
@@ -214,6 +237,8 @@ func (k *Keys) call(p Place, s search) {
 	switch form := formOf(f, p.ID); {
 	case form == formAs, form == formPromise, method == "map", method == "flatMap", method == "freeze":
 		k.search(first, s)
+	case method == "parse", method == "parseAsync":
+		k.parsed(p, p.Source, f.Exprs[callee].Operand(), s)
 	case method == "filter":
 		k.search(p.at(f.Exprs[callee].Operand()), s)
 	case k.Skips(k.Eval(p.Source, p.ID)):
@@ -236,7 +261,9 @@ func (k *Keys) name(p Place, s search) {
 	if k.Skips(m.Value) {
 		return
 	}
-	p.Held = true
+	if p.Held = true; p.origin == 0 && p.through == 0 {
+		p.origin = p.ID
+	}
 	switch x := &f.Exprs[p.ID]; {
 	case x.Kind == facts.Name && p.Source == k.Source && x.Def() != 0 && f.Defs[x.Def()].Kind != facts.Imported:
 		k.variable(p, x.Def(), s)
@@ -248,6 +275,10 @@ func (k *Keys) name(p Place, s search) {
 			p.through = 0
 		}
 		k.search(p.at(k.Read(m.Decl).Assigned(m.Decl.Index)), s)
+	case x.Kind == facts.Member && f.Name(f.NameOf(p.ID)) == "data" && m.Value == nil:
+		if source, result := k.Written(p.Source, x.Operand()); strings.HasPrefix(source.Facts.Name(source.Facts.NameOf(result)), "safeParse") {
+			k.parsed(p, source, receiverOf(source.Facts, result), s)
+		}
 	default:
 		k.typed(p, s)
 	}
@@ -271,13 +302,14 @@ func (k *Keys) variable(p Place, id facts.DefID, s search) {
 		}
 	case def.Kind == facts.Parameter, def.Value == 0, f.Exprs[def.Value].Kind == facts.Given:
 		k.typed(p, s)
+		k.inferred(p, annotationOf(f, def), s)
 	default:
 		k.search(p.at(def.Value), s)
 	}
 	for _, addition := range k.addedTo(id) {
 		switch x := &f.Exprs[addition]; {
 		case x.Kind == facts.Assign && !isUndefined(f, x.Operand()):
-			s.visit(Key{Word: p.WordAt(facts.ExprID(x.A)), Value: p.at(x.Operand())})
+			s.visit(Key{Word: p.WordAt(facts.ExprID(x.A)), Value: p.under(x.Operand())})
 		case x.Kind == facts.Call:
 			for _, item := range f.Parts(x) {
 				k.search(p.at(facts.ExprID(item)), s)
@@ -322,67 +354,4 @@ func (k *Keys) addedTo(variable facts.DefID) []facts.ExprID {
 		}
 	}
 	return k.additions[variable]
-}
-
-// typed visits the fields that the class or interface of a value declares.
-func (k *Keys) typed(p Place, s search) {
-	v := k.Eval(p.Source, p.ID)
-	if v.Is(link.Collection) {
-		v = v.Of
-	}
-	if v = v.Map(func(v *link.Value) *link.Value { return v }); !v.Is(link.Instance) || v.Symbol.Decl().Form == facts.Record || p.through != 0 {
-		return
-	}
-	for _, field := range k.Fields(v) {
-		if field.Decl().Flags&facts.Static == 0 && k.Member(v, field.Name()).Decl == field {
-			s.visit(Key{Word: link.Word{Name: field.Name(), Site: p.ID, Via: field}, Doubtful: isLoose(k.Evaluator, v)})
-		}
-	}
-}
-
-func isLoose(e *link.Evaluator, v *link.Value) bool {
-	return v.Has(link.Loose) || slices.ContainsFunc(e.Lineage(v), func(base *link.Value) bool { return base.Has(link.Loose) })
-}
-
-// Typed visits each expression of the file that is written for a type, with that type.
-func (k *Keys) Typed(visit func(Place, *link.Value)) {
-	f := k.Source.Facts
-	expect := func(id facts.ExprID, expected func() *link.Value) {
-		switch f.Exprs[id].Kind {
-		case facts.Dict, facts.Object, facts.List, facts.Tuple, facts.Either, facts.Otherwise, facts.Call, facts.Spread:
-			visit(k.At(id), link.Awaited(expected()))
-		}
-	}
-	for i := range f.Defs {
-		if def := &f.Defs[i]; def.Type != 0 && def.Kind <= facts.Reassigned {
-			expect(def.Value, func() *link.Value { return k.Annotation(k.Source, def.Type) })
-		}
-	}
-	for i := range f.Decls {
-		for _, result := range f.List(f.Decls[i].Returns) {
-			expect(facts.ExprID(result), func() *link.Value { return k.Annotation(k.Source, f.Decls[i].Type) })
-		}
-	}
-	for i := range f.Exprs {
-		switch id, x := facts.ExprID(i), &f.Exprs[i]; {
-		case x.Kind == facts.Assign:
-			expect(x.Operand(), func() *link.Value { return k.Eval(k.Source, facts.ExprID(x.A)) })
-		case formOf(f, id) == formSatisfies, formOf(f, id) == formAs:
-			expect(f.Argument(id, 0, ""), func() *link.Value { return k.Annotation(k.Source, f.Argument(id, 1, "")) })
-		case x.Kind == facts.Call && f.IsCall(id):
-			for position, arg := range f.Parts(x) {
-				if f.Exprs[arg].Kind != facts.Call {
-					expect(facts.ExprID(arg), func() *link.Value { return k.parameter(x.Operand(), position) })
-				}
-			}
-		}
-	}
-}
-
-func (k *Keys) parameter(function facts.ExprID, position int) *link.Value {
-	callee := k.Eval(k.Source, function)
-	if callee.Is(link.Method) && (callee.Text == "push" || callee.Text == "unshift") {
-		return k.Element(callee.Of)
-	}
-	return k.Expected(callee, position, nil)
 }

@@ -60,7 +60,7 @@ func standardType(e *link.Evaluator, form *link.Value, subscripts []*link.Value)
 		case sameTypes[name]:
 			return all.Arg(0), true
 		case partialTypes[name]:
-			return all.Arg(0).Map(loose), true
+			return all.Arg(0).Map(partial), true
 		}
 	}
 	return nil, false
@@ -72,6 +72,14 @@ func loose(v *link.Value) *link.Value {
 		return v.With(link.Loose)
 	}
 	return v
+}
+
+// partial is like loose, also for the records that a library's rules make.
+func partial(v *link.Value) *link.Value {
+	if v.Is(link.Foreign) && v.Args != nil {
+		return v.With(link.Loose)
+	}
+	return loose(v)
 }
 
 // loosened applies loose to a union of several records, of which a value is only one.

@@ -1,0 +1,51 @@
+package drizzle_test
+
+import (
+	"os"
+	"slices"
+	"testing"
+
+	"github.com/faultline/faultline/index"
+)
+
+func TestStores(t *testing.T) {
+	t.Setenv("FAULTLINE_CACHE_DIR", t.TempDir())
+	root := t.TempDir()
+	if err := os.CopyFS(root, os.DirFS("testdata")); err != nil {
+		t.Fatal(err)
+	}
+	workspace, err := index.Open(root, index.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = workspace.Close() })
+	snapshot, err := workspace.Snapshot(t.Context())
+	if err != nil {
+		t.Fatal(err)
+	}
+	var got []string
+	g := snapshot.Graph()
+	for _, s := range g.AllStores() {
+		line := s.String() + " is " + g.Symbol(s.Decl).QualifiedName()
+		if s.Primary {
+			line += ", primary"
+		}
+		if s.Refers != 0 {
+			line += ", to " + g.Symbol(s.Refers).Name()
+		}
+		got = append(got, line)
+	}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+var want = []string{
+	"app_clubs is clubs",
+	"app_clubs.id is clubs.id, primary",
+	"app_clubs.made_at is stamps.madeAt",
+	"seats is seats",
+	"seats.club_id is seats.clubId, primary, to clubs",
+	"seats.hostId is seats.hostId, to clubs",
+	"seats.{?}row is seats.row, primary",
+}
