@@ -11,7 +11,9 @@ def log_in(client, username):
 
 def add_kettles(client, image_id=None):
     image_id = image_id or client.post("/images", files={"file": ("kettle.png", b"pixels")}).json()["id"]
-    return client.post("/products", json={"name": "Kettle", "price_cents": 2500, "stock": 3, "image_id": image_id})
+    return client.post(
+        "/products", json={"name": "Kettle", "price_cents": 2500, "stock": 3, "image_id": image_id}
+    )
 
 
 def basket(*quantities):
