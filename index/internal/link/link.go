@@ -31,6 +31,7 @@ type State struct {
 	linker    *Linker
 	layout    *layout
 	structure *structure
+	tags      tagIndex
 	replayed  replayed
 }
 

@@ -85,7 +85,7 @@ func (s *State) Update(ctx context.Context, changes []Change) (*State, error) {
 	}
 
 	edit.Put = slices.SortedFunc(maps.Values(u.files), byPath)
-	next := &State{Relinked: len(u.relinked), linker: s.linker, layout: u.layout, structure: u.structure, replayed: s.replayed}
+	next := &State{Relinked: len(u.relinked), linker: s.linker, layout: u.layout, structure: u.structure, tags: u.tags, replayed: s.replayed}
 	edit.Routing = s.Graph.Routing()
 	if u.touches(s.replayed, edit.Put) {
 		edit.Routing, next.replayed = u.routes()

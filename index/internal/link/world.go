@@ -3,7 +3,6 @@ package link
 import (
 	"maps"
 	"slices"
-	"sync"
 
 	"github.com/faultline/faultline/internal/graph"
 )
@@ -16,14 +15,11 @@ type world struct {
 	layout  *layout
 	// structure is nil where nothing is remembered.
 	structure *structure
-
-	tags func() map[string][]graph.Symbol
+	tags      tagIndex
 }
 
 func newWorld(l *Linker, old *State, changed map[string]*graph.Source) *world {
-	w := &world{Linker: l, old: old.Graph, changed: changed, layout: old.layout, structure: old.structure}
-	w.tags = sync.OnceValue(w.indexTags)
-	return w
+	return &world{Linker: l, old: old.Graph, changed: changed, layout: old.layout, structure: old.structure, tags: old.tags.after(old.Graph, changed)}
 }
 
 func (w *world) source(path string) *graph.Source {
@@ -45,31 +41,4 @@ func (w *world) sources() []*graph.Source {
 		}
 	}
 	return all
-}
-
-func (w *world) indexTags() map[string][]graph.Symbol {
-	tagged := map[string][]graph.Symbol{}
-	for _, source := range w.sources() {
-		for _, tag := range source.Facts.Tags {
-			name := source.Facts.Name(tag.Name)
-			tagged[name] = append(tagged[name], source.Symbol(tag.Decl))
-		}
-	}
-	return tagged
-}
-
-// tagged returns the declarations that have a tag, by path.
-func (e *Evaluator) tagged(name string) []graph.Symbol {
-	e.ask(tagQuestion(name))
-	return slices.SortedFunc(slices.Values(e.world.tags()[name]), graph.Symbol.Compare)
-}
-
-// Tagged returns the classes that have a tag, by path.
-func (e *Evaluator) Tagged(name string) (classes []*Value) {
-	for _, s := range e.tagged(name) {
-		if e.speaks(s.Source) {
-			classes = append(classes, &Value{Kind: Class, Symbol: s})
-		}
-	}
-	return classes
 }
