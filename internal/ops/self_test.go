@@ -83,7 +83,7 @@ func goSources(t *testing.T, root string) caseTree {
 			return err
 		}
 		name := entry.Name()
-		if entry.IsDir() && (name[0] == '.' || name == "testdata" || name == "node_modules") {
+		if entry.IsDir() && (name[0] == '.' || name == "testdata" || name == "examples" || name == "node_modules") {
 			return fs.SkipDir
 		}
 		if path.Ext(p) == ".go" {
