@@ -2,6 +2,8 @@ package link
 
 import (
 	"slices"
+
+	"github.com/faultline/faultline/internal/graph"
 )
 
 // Member returns the meaning of a name as a member of v.
@@ -37,6 +39,16 @@ func (e *Evaluator) Member(v *Value, name string) Meaning {
 		}
 	}
 	return Meaning{Value: e.externalMember(v, name)}
+}
+
+// Own returns what a class of the workspace itself declares under a name, which may be nothing.
+func (e *Evaluator) Own(class *Value, name string) graph.Symbol {
+	if class.Is(Class) {
+		if b := e.member(class, name); b.Binding != nil && b.Decl != 0 {
+			return b.source.Symbol(b.Decl)
+		}
+	}
+	return graph.Symbol{}
 }
 
 func (e *Evaluator) externalMember(v *Value, name string) *Value {

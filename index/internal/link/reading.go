@@ -10,12 +10,21 @@ import (
 
 // Rules need more of a model or a schema than its type: its options, its tags,
 // the names in its strings. So a file also answers for all the text of each class
-// and variable at its top, and for that of the shortest functions.
+// and variable at its top, and for that of the shortest functions. A class's header
+// and fields also answer apart, so that an edit of one column relinks only its users.
 
 // shortBody is the number of statements up to which a function's body is part of that answer.
 const shortBody = 2
 
 func readingQuestion(unit graph.Symbol) uint64 { return question(askParams, unit.Key().Child("")) }
+
+func headerQuestion(class graph.Symbol) uint64 { return question(askShape, class.Key().Child("")) }
+
+// standsApart reports whether s is a field with a statement of its own, in a class at the top of a file.
+func standsApart(s graph.Symbol) bool {
+	d, class := s.Decl(), s.Parent().Decl()
+	return d.Kind == facts.Field && s.Source.Facts.Stmts[d.Stmt].Owner == s.Index && class.Kind == facts.Class && class.Form == facts.Plain && class.Parent == facts.Module
+}
 
 func isShort(function graph.Symbol) bool {
 	stmts, header := function.Source.Facts.Stmts, function.Decl().Stmt
@@ -30,7 +39,7 @@ func readingUnit(s graph.Symbol) (graph.Symbol, bool) {
 		if d.Kind.Callable() && !isShort(s) {
 			break
 		}
-		if d.Parent == facts.Module {
+		if d.Parent == facts.Module || standsApart(s) {
 			return s, true
 		}
 	}
@@ -46,6 +55,17 @@ func (e *Evaluator) Read(s graph.Symbol) *facts.File {
 		} else {
 			e.Consult(s.Source)
 		}
+	}
+	return s.Source.Facts
+}
+
+// ReadHeader is like Read, for the decorators and bases of a declaration alone.
+func (e *Evaluator) ReadHeader(s graph.Symbol) *facts.File {
+	if d := s.Decl(); d.Kind != facts.Class || d.Parent != facts.Module {
+		return e.Read(s)
+	}
+	if s.Source != e.own {
+		e.ask(headerQuestion(s))
 	}
 	return s.Source.Facts
 }
@@ -70,17 +90,26 @@ func (l *FileLinker) readings() (answers []graph.Answer) {
 		holder := max(units[id], units[d.Parent])
 		sums[holder] = fingerprint.Mix(sums[holder]+d.HeaderHash, uint64(s.Key()))
 	}
+	headers := make([]uint64, len(f.Decls))
 	for stmt := range f.Stmts {
-		unit := units[f.Stmts[stmt].Owner]
-		for id, end := f.ExprsOf(facts.StmtID(stmt)); unit != 0 && id < end; id++ {
+		owner := f.Stmts[stmt].Owner
+		for id, end := f.ExprsOf(facts.StmtID(stmt)); units[owner] != 0 && id < end; id++ {
 			if m := l.linked[id]; f.Exprs[id].Kind == facts.Name {
-				sums[unit] = fingerprint.Mix(sums[unit]+uint64(m.Decl.Key()), m.Value.sum())
+				meaning := m.Value.sum() + uint64(m.Decl.Key())
+				sums[units[owner]], headers[owner] = fingerprint.Mix(sums[units[owner]], meaning), fingerprint.Mix(headers[owner], meaning)
 			}
 		}
 	}
-	for id := 1; id < len(f.Decls); id++ {
-		if units[id] == facts.DeclID(id) {
-			answers = append(answers, graph.Answer{Question: readingQuestion(l.Source.Symbol(units[id])), Sum: sums[id]})
+	for id := len(f.Decls) - 1; id > 0; id-- {
+		s := l.Source.Symbol(facts.DeclID(id))
+		if units[id] != s.Index {
+			continue
+		}
+		answers = append(answers, graph.Answer{Question: readingQuestion(s), Sum: sums[id]})
+		if parent := s.Decl().Parent; parent != facts.Module {
+			sums[parent] = fingerprint.Mix(sums[parent], sums[id])
+		} else if s.Decl().Kind == facts.Class {
+			answers = append(answers, graph.Answer{Question: headerQuestion(s), Sum: fingerprint.Mix(headers[id], s.Decl().HeaderHash)})
 		}
 	}
 	return answers

@@ -63,6 +63,7 @@ const (
 	Decorates                      // in a lineage, a decorator and not a base
 	Required                       // an external module that a manifest says is one
 	Underlies                      // in a lineage, a base that gives its fields and not its methods
+	Open                           // a record that may have fields of which nothing is known
 	generic                        // it mentions Self or a type variable
 )
 

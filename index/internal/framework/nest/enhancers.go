@@ -51,7 +51,7 @@ func madeBase(p *replay.Program, class *link.Value, function string) *made {
 			continue
 		}
 		source := base.Symbol.Source
-		for _, id := range p.Read(base.Symbol).List(base.Symbol.Decl().Bases) {
+		for _, id := range p.ReadHeader(base.Symbol).List(base.Symbol.Decl().Bases) {
 			if nameOf(p.DecoratorHead(source, facts.ExprID(id))) == function {
 				return &made{function, p.CallAt(source, facts.ExprID(id))}
 			}

@@ -17,7 +17,7 @@ var (
 // isRow reports whether a class or instance is the model of a table.
 func isRow(e *link.Evaluator, v *link.Value) bool {
 	if e.Inherits(v, func(_, name string) bool { return name == "SQLModel" }) {
-		return e.Read(v.Symbol).ClassKeyword(v.Symbol.Index, "table") != 0
+		return e.ReadHeader(v.Symbol).ClassKeyword(v.Symbol.Index, "table") != 0
 	}
 	return e.Inherits(v, func(library, _ string) bool { return mappers[library] })
 }

@@ -48,7 +48,7 @@ type decorator struct {
 }
 
 func decoratorOf(e *link.Evaluator, s graph.Symbol, names map[string]bool) decorator {
-	f := e.Read(s)
+	f := e.ReadHeader(s)
 	for _, id := range f.List(s.Decl().Decorators) {
 		// A function of the workspace may stand for the one whose result it returns.
 		if name := nameOf(e.Eval(s.Source, facts.ExprID(id))); names[name] && f.Exprs[id].Kind == facts.Call {
@@ -243,10 +243,7 @@ func queried(e *link.Evaluator, entity *link.Value, name string) (link.Meaning, 
 	}
 	m := e.Member(entity, name)
 	for _, class := range e.Lineage(entity) {
-		if !class.Is(link.Class) {
-			continue
-		}
-		if f := e.Read(class.Symbol); f.Binding(class.Symbol.Index, name) != nil && f.Decls[f.Binding(class.Symbol.Index, name).Decl].Decorators != 0 {
+		if own := e.Own(class, name); own.Exists() && e.ReadHeader(own).Decls[own.Index].Decorators != 0 {
 			return m, true
 		}
 	}

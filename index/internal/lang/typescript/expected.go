@@ -89,14 +89,14 @@ func WrittenFor(c link.Call) *link.Value {
 	return nil
 }
 
-// linkWrittenObject links the keys of an object to the fields of the interfaces that it is written for.
+// linkWrittenObject links the keys of an object to the fields of the types that it is written for.
 func linkWrittenObject(l *link.FileLinker, c link.Call) {
 	record := WrittenFor(c)
 	if record == nil {
 		return
 	}
-	parts := slices.Collect(record.Alternatives)
-	if slices.ContainsFunc(parts, func(v *link.Value) bool { return !v.Is(link.Instance) || v.Symbol.Decl().Form != facts.Interface }) {
+	parts := slices.DeleteFunc(slices.Collect(record.Alternatives), func(v *link.Value) bool { return v.Is(link.Nothing) })
+	if slices.ContainsFunc(parts, func(v *link.Value) bool { return !v.Is(link.Instance) || v.Symbol.Decl().Form > facts.Interface }) {
 		return
 	}
 	f := c.Source.Facts
@@ -112,13 +112,13 @@ func linkWrittenObject(l *link.FileLinker, c link.Call) {
 		found := slices.ContainsFunc(parts, has)
 		for _, part := range parts {
 			if !found || has(part) {
-				l.UseMember(part, facts.ExprID(arg), graph.Writes, !part.Has(link.Loose))
+				l.UseMember(part, facts.ExprID(arg), graph.Writes, !part.Has(link.Open))
 			}
 		}
 	}
 	// What a part inherits is left out, as a base such as Partial<T> requires nothing.
 	for _, part := range parts {
-		if !part.Has(link.Loose) {
+		if !part.Has(link.Loose) && part.Symbol.Decl().Form == facts.Interface {
 			l.Edge(part.Symbol, c.Site, graph.References, graph.Implicit|graph.Fills)
 		}
 	}

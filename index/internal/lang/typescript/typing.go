@@ -36,7 +36,7 @@ func standardType(e *link.Evaluator, form *link.Value, subscripts []*link.Value)
 		return loosened(link.UnionOf(types...), slices.Contains(types, nil)), true
 	case formIntersection:
 		if slices.Contains(types, nil) {
-			return link.UnionOf(types...).Map(loose), true
+			return link.UnionOf(types...).Map(open), true
 		}
 		return link.UnionOf(types...), true
 	case formTuple:
@@ -74,6 +74,14 @@ func loose(v *link.Value) *link.Value {
 	return v
 }
 
+// open says of a record that it may also have other fields.
+func open(v *link.Value) *link.Value {
+	if v.Is(link.Instance) {
+		return v.With(link.Loose | link.Open)
+	}
+	return v
+}
+
 // partial is like loose, also for the records that a library's rules make.
 func partial(v *link.Value) *link.Value {
 	if v.Is(link.Foreign) && v.Args != nil {
@@ -86,7 +94,9 @@ func partial(v *link.Value) *link.Value {
 // Partial says that some of its members are unknown.
 func loosened(union *link.Value, partial bool) *link.Value {
 	records := slices.DeleteFunc(slices.Collect(union.Alternatives), func(v *link.Value) bool { return !v.Is(link.Instance) })
-	if len(records) > 1 || len(records) == 1 && partial {
+	if partial && len(records) > 0 {
+		return union.Map(open)
+	} else if len(records) > 1 {
 		return union.Map(loose)
 	}
 	return union
