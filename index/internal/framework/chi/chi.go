@@ -13,7 +13,7 @@ import (
 // Rules find routes. Their handlers are those of net/http.
 var Rules = framework.Rules{
 	Link:     link.Library{Call: call},
-	Replay:   replay.Framework{Name: title, Router: routerKind, Methods: methods, Field: nethttp.Field, Join: join, Call: replayCall},
+	Replay:   replay.Framework{Name: title, Router: routers.Kind, Methods: methods, Field: nethttp.Field, Join: join, Call: replayCall},
 	Describe: describe.Rules{Call: describeCall},
 }
 
@@ -23,28 +23,17 @@ const (
 )
 
 var (
+	routers = nethttp.Routers{ImportPath: importPath, Application: "Mux", Groups: []string{"Router"}}
+
 	mux    = link.ForeignOf(importPath + ".Mux")
 	router = link.ForeignOf(importPath + ".Router")
 )
-
-func routerKind(class string) (replay.RouterKind, bool) {
-	name := golang.Within(importPath, class)
-	if name == "Mux" {
-		return replay.Application, true
-	}
-	return replay.Group, name == "Router"
-}
-
-func isRouter(class string) bool {
-	_, is := routerKind(class)
-	return is
-}
 
 func call(c link.Call) *link.Value {
 	if name := golang.NameIn(importPath, c.Callee); name == "NewRouter" || name == "NewMux" {
 		return mux
 	}
-	if _, name := c.Method(); (name == "With" || name == "Group" || name == "Route") && golang.MethodOf(c, isRouter) != "" {
+	if _, name := c.Method(); (name == "With" || name == "Group" || name == "Route") && routers.Receive(c) {
 		return router
 	}
 	return nil

@@ -10,22 +10,18 @@ import (
 	"github.com/faultline/faultline/index/internal/replay"
 )
 
+var register = nethttp.Registrar(serve)
+
 var methods = map[string]replay.Method{
-	"Get": serving("GET"), "Post": serving("POST"), "Put": serving("PUT"), "Patch": serving("PATCH"), "Delete": serving("DELETE"),
-	"Head": serving("HEAD"), "Options": serving("OPTIONS"), "Connect": serving("CONNECT"), "Trace": serving("TRACE"),
-	"Method": method, "MethodFunc": method, "Handle": handle, "HandleFunc": handle,
+	"Get": register.Serving("GET"), "Post": register.Serving("POST"), "Put": register.Serving("PUT"), "Patch": register.Serving("PATCH"),
+	"Delete": register.Serving("DELETE"), "Head": register.Serving("HEAD"), "Options": register.Serving("OPTIONS"),
+	"Connect": register.Serving("CONNECT"), "Trace": register.Serving("TRACE"),
+	"Method": register.Match, "MethodFunc": register.Match, "Handle": handle, "HandleFunc": handle,
 	"Use": use, "With": with, "Group": group, "Route": route, "Mount": mount,
 }
 
-func serving(method string) replay.Method {
-	return func(r *replay.Router, c *replay.Call) replay.Value {
-		nethttp.Serve(r, c, method, served(c.Text(0, "")), c.Arg(1, ""), nil)
-		return replay.None
-	}
-}
-
-func method(r *replay.Router, c *replay.Call) replay.Value {
-	nethttp.Serve(r, c, nethttp.Method(c.Arg(0, "")), served(c.Text(1, "")), c.Arg(2, ""), nil)
+func serve(r *replay.Router, c *replay.Call, method string, position int) replay.Value {
+	nethttp.Serve(r, c, method, served(c.Text(position, "")), c.Arg(position+1, ""), nil)
 	return replay.None
 }
 

@@ -15,7 +15,7 @@ import (
 // Rules find routes, and read what their handlers take from the context and give to it.
 var Rules = framework.Rules{
 	Link:     link.Library{Call: call, Member: member},
-	Replay:   replay.Framework{Name: title, Router: routerKind, Methods: methods, Field: nethttp.Field, Join: join, Member: replayMember},
+	Replay:   replay.Framework{Name: title, Router: routers.Kind, Methods: methods, Field: nethttp.Field, Join: join, Member: replayMember},
 	Describe: describe.Rules{Call: describeCall},
 }
 
@@ -25,28 +25,17 @@ const (
 )
 
 var (
+	routers = nethttp.Routers{ImportPath: importPath, Application: "Echo", Groups: []string{"Group"}}
+
 	application = link.ForeignOf(importPath + ".Echo")
 	group       = link.ForeignOf(importPath + ".Group")
 )
-
-func routerKind(class string) (replay.RouterKind, bool) {
-	name := golang.Within(importPath, class)
-	if name == "Echo" {
-		return replay.Application, true
-	}
-	return replay.Group, name == "Group"
-}
-
-func isRouter(class string) bool {
-	_, is := routerKind(class)
-	return is
-}
 
 func call(c link.Call) *link.Value {
 	if name := golang.NameIn(importPath, c.Callee); name == "New" || name == "NewWithConfig" {
 		return application
 	}
-	if _, name := c.Method(); (name == "Group" || name == "Host") && golang.MethodOf(c, isRouter) != "" {
+	if _, name := c.Method(); (name == "Group" || name == "Host") && routers.Receive(c) {
 		return group
 	}
 	return nil

@@ -12,31 +12,23 @@ import (
 
 var verbs = lang.Words("GET POST PUT PATCH DELETE HEAD OPTIONS CONNECT TRACE")
 
+var register = nethttp.Registrar(serve)
+
 var methods = func() map[string]replay.Method {
-	all := map[string]replay.Method{"Any": serving("ANY"), "Add": match, "Match": match, "Use": use, "Pre": pre, "Group": branch, "Host": host}
+	all := map[string]replay.Method{
+		"Any": register.Serving("ANY"), "Add": register.Match, "Match": register.Match,
+		"Use": use, "Pre": pre, "Group": branch, "Host": host,
+	}
 	for verb := range verbs {
-		all[verb] = serving(verb)
+		all[verb] = register.Serving(verb)
 	}
 	return all
 }()
 
-func serving(method string) replay.Method {
-	return func(r *replay.Router, c *replay.Call) replay.Value {
-		serve(r, c, method, 0)
-		return replay.None
-	}
-}
-
-func match(r *replay.Router, c *replay.Call) replay.Value {
-	for _, method := range replay.Flatten([]replay.Value{c.Arg(0, "")}) {
-		serve(r, c, nethttp.Method(method), 1)
-	}
-	return replay.None
-}
-
 // serve registers the path at a position. Its middleware is written after its handler.
-func serve(r *replay.Router, c *replay.Call, method string, position int) {
+func serve(r *replay.Router, c *replay.Call, method string, position int) replay.Value {
 	nethttp.Serve(r, c, method, pathAt(c, position), c.Arg(position+1, ""), nethttp.Middleware(c, c.Rest(position+2)))
+	return replay.None
 }
 
 // use covers all of an application's routes, but only the later ones of a group.

@@ -4,6 +4,7 @@ package gin
 import (
 	"github.com/faultline/faultline/index/internal/describe"
 	"github.com/faultline/faultline/index/internal/framework"
+	"github.com/faultline/faultline/index/internal/framework/nethttp"
 	"github.com/faultline/faultline/index/internal/lang/golang"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/index/internal/replay"
@@ -12,7 +13,7 @@ import (
 // Rules find routes, and read what their handlers take from the context and give to it.
 var Rules = framework.Rules{
 	Link:     link.Library{Call: call, Member: member},
-	Replay:   replay.Framework{Name: title, Router: routerKind, Methods: methods, Field: field, Join: join, Call: replayCall},
+	Replay:   replay.Framework{Name: title, Router: routers.Kind, Methods: methods, Field: field, Join: join, Call: replayCall},
 	Describe: describe.Rules{Call: describeCall},
 }
 
@@ -22,30 +23,17 @@ const (
 )
 
 var (
+	routers = nethttp.Routers{ImportPath: importPath, Application: "Engine", Groups: []string{"RouterGroup", "IRouter", "IRoutes"}}
+
 	engine = link.ForeignOf(importPath + ".Engine")
 	group  = link.ForeignOf(importPath + ".RouterGroup")
 )
-
-func routerKind(class string) (replay.RouterKind, bool) {
-	switch golang.Within(importPath, class) {
-	case "Engine":
-		return replay.Application, true
-	case "RouterGroup", "IRouter", "IRoutes":
-		return replay.Group, true
-	}
-	return 0, false
-}
-
-func isRouter(class string) bool {
-	_, is := routerKind(class)
-	return is
-}
 
 func call(c link.Call) *link.Value {
 	if name := golang.NameIn(importPath, c.Callee); name == "New" || name == "Default" {
 		return engine
 	}
-	if _, name := c.Method(); methods[name] != nil && golang.MethodOf(c, isRouter) != "" {
+	if _, name := c.Method(); methods[name] != nil && routers.Receive(c) {
 		return group
 	}
 	return nil

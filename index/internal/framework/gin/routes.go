@@ -11,34 +11,23 @@ import (
 	"github.com/faultline/faultline/index/internal/replay"
 )
 
+var register = nethttp.Registrar(serve)
+
 var methods = map[string]replay.Method{
-	"GET": serving("GET"), "POST": serving("POST"), "PUT": serving("PUT"), "PATCH": serving("PATCH"), "DELETE": serving("DELETE"),
-	"HEAD": serving("HEAD"), "OPTIONS": serving("OPTIONS"), "Any": serving("ANY"),
-	"Handle": match, "Match": match, "Use": use, "Group": branch,
-}
-
-func serving(method string) replay.Method {
-	return func(r *replay.Router, c *replay.Call) replay.Value {
-		serve(r, c, method, 0)
-		return r.Object
-	}
-}
-
-func match(r *replay.Router, c *replay.Call) replay.Value {
-	for _, method := range replay.Flatten([]replay.Value{c.Arg(0, "")}) {
-		serve(r, c, nethttp.Method(method), 1)
-	}
-	return r.Object
+	"GET": register.Serving("GET"), "POST": register.Serving("POST"), "PUT": register.Serving("PUT"), "PATCH": register.Serving("PATCH"),
+	"DELETE": register.Serving("DELETE"), "HEAD": register.Serving("HEAD"), "OPTIONS": register.Serving("OPTIONS"), "Any": register.Serving("ANY"),
+	"Handle": register.Match, "Match": register.Match, "Use": use, "Group": branch,
 }
 
 // serve registers the path at a position, with the handlers that follow it.
-func serve(r *replay.Router, c *replay.Call, method string, position int) {
+func serve(r *replay.Router, c *replay.Call, method string, position int) replay.Value {
 	var handler replay.Value
 	chain := c.Rest(position + 1)
 	if last := len(chain) - 1; last >= 0 {
 		handler, chain = chain[last], chain[:last]
 	}
 	nethttp.Serve(r, c, method, pathAt(c, position), handler, nethttp.Middleware(c, chain))
+	return r.Object
 }
 
 func use(r *replay.Router, c *replay.Call) replay.Value {
