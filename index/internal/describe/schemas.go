@@ -150,14 +150,32 @@ func (r *Reader) Field(instance *link.Value, decl graph.Symbol) (endpoint.Field,
 // Enum returns the schema of a class whose fields are its values.
 func (r *Reader) Enum(class *link.Value) endpoint.Schema {
 	var values []any
+	var previous any = -1.0
 	for _, member := range r.Fields(class) {
-		if value := r.Constant(member.Source, member.Source.Facts.Assigned(member.Index)); value != nil {
+		written := member.Source.Facts.Assigned(member.Index)
+		value := r.Constant(member.Source, written)
+		if written == 0 && class.Symbol.Decl().Form == facts.Enum {
+			value = implied(member, previous)
+		}
+		if previous = value; value != nil {
 			values = append(values, value)
 		}
 	}
 	schema := OneOf(values)
 	schema.Name, schema.Decl = class.Symbol.Name(), class.Symbol.Key()
 	return schema
+}
+
+// implied returns the value of a member that is given none: its name if its
+// language gives it a type, and otherwise the next number.
+func implied(member graph.Symbol, previous any) any {
+	if member.Decl().Type != 0 {
+		return member.Name()
+	}
+	if last, known := previous.(float64); known {
+		return last + 1
+	}
+	return nil
 }
 
 // OneOf returns the schema of some constants.
