@@ -24,7 +24,11 @@ func (e *Example) curl() string {
 	}
 	words = append(words, `"$BASE_URL"`+url)
 	for _, name := range slices.Sorted(maps.Keys(e.Headers)) {
-		add("-H", withToken(name+": "+text(e.Headers[name])))
+		if name == authorization && e.account != "" {
+			add("-u", quote(e.account))
+		} else {
+			add("-H", withToken(name+": "+text(e.Headers[name])))
+		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(e.Cookies)) {
 		add("-b", withToken(name+"="+text(e.Cookies[name])))

@@ -1,6 +1,8 @@
 package dossier
 
 import (
+	"cmp"
+	"encoding/base64"
 	"maps"
 	"net/url"
 	"slices"
@@ -27,6 +29,8 @@ type Example struct {
 	Curl string `json:"curl"`
 
 	path string
+	// account is the user and password that the Authorization header encodes, if it does.
+	account string
 }
 
 // Take is a value that comes from the response of a route that was called first.
@@ -47,6 +51,8 @@ type File struct {
 
 // token stands for a credential until one is issued.
 const token = "$TOKEN"
+
+const authorization, basic = "Authorization", "Basic "
 
 func newExample(route graph.Route, contract *endpoint.Contract) *Example {
 	e := &Example{
@@ -128,6 +134,13 @@ func (e *Example) find(match func(name string) bool) (found any) {
 
 // copyCredentials logs in as whoever an earlier request signed up.
 func (e *Example) copyCredentials(signUp *Example) {
+	if e.Headers[authorization] == basic+token {
+		user := cmp.Or(signUp.find(func(name string) bool { return sameWord(name, "username") }), signUp.find(isEmail))
+		if password := signUp.find(isPassword); user != nil && password != nil {
+			e.account = text(user) + ":" + text(password)
+			e.Headers[authorization] = basic + base64.StdEncoding.EncodeToString([]byte(e.account))
+		}
+	}
 	eachField(e.Body, func(name string, value any) any {
 		if same := signUp.find(func(other string) bool { return sameWord(other, name) }); same != nil {
 			return same

@@ -60,3 +60,13 @@ func TestSampleNumbersKeepTheirBounds(t *testing.T) {
 		}
 	}
 }
+
+func TestABasicLoginUsesTheAccountThatSignedUp(t *testing.T) {
+	security := endpoint.Security{Scheme: "Basic", In: endpoint.InHeader, Name: "Authorization"}
+	e := newExample(graph.Route{Method: "POST", Path: "/tokens"}, &endpoint.Contract{Security: []endpoint.Security{security}})
+	e.copyCredentials(&Example{Body: map[string]any{"username": "a", "password": "b"}})
+	e.finish()
+	if e.Headers["Authorization"] != "Basic YTpi" || !strings.HasSuffix(e.Curl, " -u 'a:b'") {
+		t.Errorf("got %v and %s", e.Headers, e.Curl)
+	}
+}

@@ -27,6 +27,8 @@ func isSecured(contract *endpoint.Contract) bool {
 	return slices.ContainsFunc(contract.Security, func(s endpoint.Security) bool { return !s.Optional && s.Scheme != "Basic" })
 }
 
+func isBasic(s endpoint.Security) bool { return s.Scheme == "Basic" }
+
 // posts returns the routes beside one that may create something, nearest by their paths first.
 func (c *Compiler) posts(beside graph.Route) (routes []graph.Route) {
 	for _, route := range c.graph.Routes() {
@@ -68,7 +70,7 @@ func (c *Compiler) issuer(route graph.Route, security endpoint.Security) (best s
 		}
 		contract := c.contract(candidate)
 		s := supply{route: candidate, provides: "token", from: findField(contract.Response, isToken)}
-		takesPassword := findField(contract.Body, isPassword) != nil || slices.ContainsFunc(contract.Security, func(s endpoint.Security) bool { return s.Scheme == "Basic" })
+		takesPassword := findField(contract.Body, isPassword) != nil || slices.ContainsFunc(contract.Security, isBasic)
 		rank := 0
 		switch logsIn := loginWords.MatchString(words); {
 		case named:
@@ -98,7 +100,8 @@ func (c *Compiler) issuer(route graph.Route, security endpoint.Security) (best s
 // registrar finds the open route that creates the account whose password a route checks.
 func (c *Compiler) registrar(route graph.Route) (supply, bool) {
 	contract := c.contract(route)
-	if findField(contract.Body, isPassword) == nil || isSecured(contract) {
+	inHeader := slices.ContainsFunc(contract.Security, isBasic) && findField(contract.Response, isToken) != nil && loginWords.MatchString(route.Path)
+	if findField(contract.Body, isPassword) == nil && !inHeader || isSecured(contract) {
 		return supply{}, false
 	}
 	for _, access := range Accesses(c.graph, route.Handler) {
@@ -118,14 +121,14 @@ func (c *Compiler) registrar(route graph.Route) (supply, bool) {
 			}
 		}
 	}
+	if !inHeader && c.graph.Symbol(route.Handler).Index != facts.Module {
+		return supply{}, false
+	}
 	return c.libraryRegistrar(route)
 }
 
-// libraryRegistrar is for a login that a library supplies, and whose table therefore no code names.
+// libraryRegistrar is for a login that a library supplies or guards, and whose table therefore no code names.
 func (c *Compiler) libraryRegistrar(login graph.Route) (supply, bool) {
-	if c.graph.Symbol(login.Handler).Index != facts.Module {
-		return supply{}, false
-	}
 	for _, candidate := range c.posts(login) {
 		words := candidate.Path + " " + c.graph.Symbol(candidate.Handler).QualifiedName()
 		if !signUpWords.MatchString(words) || loginWords.MatchString(words) || isPassword(words) {

@@ -38,14 +38,15 @@ func (p *plan) prepare(route graph.Route) *Example {
 	p.examples[keyOf(route)] = nil
 	contract := p.contract(route)
 	e := newExample(route, contract)
+	signUp, hasAccount := p.registrar(route)
 	for _, security := range contract.Security {
-		if !security.Optional {
+		if !security.Optional && (!hasAccount || !isBasic(security)) {
 			s, found := p.issuer(route, security)
 			p.meet(e, slot{security.In, []string{security.Name}, security.Scheme}, s, found)
 		}
 	}
-	if s, found := p.registrar(route); found {
-		if earlier := p.call(s); earlier != nil {
+	if hasAccount {
+		if earlier := p.call(signUp); earlier != nil {
 			e.copyCredentials(earlier)
 		}
 	}
