@@ -72,7 +72,9 @@ func (c *comparison) reportMiss(file *graph.File, miss graph.Miss, was graph.Sym
 		return
 	}
 	code, message := c.describeMiss(file, miss, cause, name)
-	if via := c.now.Symbol(miss.Via); via.Exists() {
+	if via := c.now.Symbol(miss.Via); via.Exists() && via.Decl().Kind.Callable() {
+		message += ", and " + via.QualifiedName() + " still uses it"
+	} else if via.Exists() {
 		message += ", and " + via.QualifiedName() + " still mirrors it"
 	} else if miss.Queried && f.Exprs[miss.Site].Kind == facts.Member {
 		message += "; this is now only what a method assigns, and is neither loaded nor saved"
@@ -80,6 +82,8 @@ func (c *comparison) reportMiss(file *graph.File, miss graph.Miss, was graph.Sym
 		message += "; this argument may be ignored or refused"
 	} else if !miss.Proven {
 		message += "; this fails unless code outside the workspace supplies it"
+	} else if c.isAddedByQuery(holder, name) {
+		score, message = Medium, message+"; this fails unless these rows come from the query that now adds it"
 	} else if miss.Name == "" && mayBeRuledOut(file, miss.Site) {
 		score, message = Medium, message+ruledOut
 	}
@@ -116,6 +120,15 @@ func (c *comparison) suppliedAnew(file *graph.File, miss graph.Miss, was graph.S
 		return was.Decl().Kind == facts.Method && was.Decl().Decorators == 0 && c.isEdited(other) && slices.ContainsFunc(other.Misses, assigns) ||
 			slices.ContainsFunc(other.Roles, func(r graph.Role) bool { return r.Kind == graph.Supplier && r.Name == name })
 	})
+}
+
+// isAddedByQuery reports whether some rows of a model still have a name. A declared type does not say which.
+func (c *comparison) isAddedByQuery(model graph.Symbol, name string) bool {
+	if !model.Exists() {
+		return false
+	}
+	adds := graph.Role{Kind: graph.Supplier, Name: model.Name() + "." + name}
+	return slices.ContainsFunc(c.differing, func(file *graph.File) bool { return slices.Contains(file.Roles, adds) })
 }
 
 // mergedElsewhere reports whether an edited file gives a member to an interface of

@@ -111,7 +111,8 @@ const (
 	Router RoleKind = iota
 	// Entry is a function that a framework runs by its name.
 	Entry
-	// Supplier is a field that gives another class the member Name.
+	// Supplier is a field that gives another class the member Name. A module is one
+	// of "Model.name" where a query in it adds that name to some rows.
 	Supplier
 )
 

@@ -46,6 +46,7 @@ func (l *FileLinker) linkCall(id facts.ExprID, x *facts.Expr) {
 	if callee.Value == nil {
 		l.linkByRules(id, nil)
 	}
+	l.linkHandover(id)
 	result := l.call(l.Source, id, callee.Value)
 	l.linked[id] = linkedExpr{Meaning{Value: result}, true}
 	for v := range callee.Value.Alternatives {

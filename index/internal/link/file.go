@@ -48,7 +48,7 @@ func (l *FileLinker) link(source *graph.Source) *graph.Links {
 	slices.Sort(links.SetUp)
 	links.SetUp = slices.Compact(links.SetUp)
 	links.Sum = sumOf(&links)
-	links.Answers = sorted(append(l.answers(source), l.readings()...))
+	links.Answers = sorted(slices.Concat(l.answers(source), l.readings(), l.handovers()))
 	links.Asked = l.takeQuestions()
 	links.Entangled = slices.ContainsFunc(links.Asked, func(q uint64) bool { return topicOf(q) == askWhole })
 	return &links

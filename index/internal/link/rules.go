@@ -50,6 +50,9 @@ type Language struct {
 	String, Number, Boolean *Value
 	Protocol                Protocol
 
+	// Visits has the methods of a list that give each item to a callback, as its first argument.
+	Visits map[string]bool
+
 	// Libraries has the standard library first, then the frameworks.
 	Libraries []Library
 }
@@ -95,8 +98,12 @@ type Library struct {
 	// Queried finds what a name means in a query of a model, where that is not
 	// just any of its members.
 	Queried func(e *Evaluator, model *Value, name string) (Meaning, bool)
+	// IsModel says whether an instance is a row of a table.
+	IsModel func(e *Evaluator, v *Value) bool
 	// Element returns what a loop over something external sees.
 	Element func(e *Evaluator, v *Value) *Value
+	// Combine returns left | right, where left is an instance.
+	Combine func(e *Evaluator, left *Value) *Value
 	// Index returns v[key]. The key is "" unless it is a literal.
 	Index func(e *Evaluator, v *Value, key string) *Value
 	// Callback returns what something external gives a parameter of a function that it is passed.

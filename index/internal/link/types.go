@@ -134,6 +134,13 @@ func (e *Evaluator) either(left, right *Value) *Value {
 	if left.Is(Collection) || left.Is(Mapping) {
 		return left
 	}
+	for i := range e.language.Libraries {
+		if rule := e.language.Libraries[i].Combine; rule != nil && (left.Is(Instance) || left.Is(Foreign)) {
+			if v := rule(e, left); v != nil {
+				return v
+			}
+		}
+	}
 	if union := UnionOf(e.AsType(left), e.AsType(right)); union != nil {
 		return Wrap(Type, union)
 	}

@@ -14,8 +14,8 @@ import (
 
 // Rules type models and querysets, and link the uses of their fields.
 var Rules = framework.Rules{Link: link.Library{
-	Call: call, Member: member, Element: element, Index: index, Type: annotatedType, Field: fieldValue, Supplies: supplies,
-	Derived: derived, Queried: queried, LinkCall: linkCall, LinkMember: linkMember, LinkDecl: linkDecl,
+	Call: call, Member: member, Element: element, Index: index, Combine: combine, Type: annotatedType, Field: fieldValue, Supplies: supplies,
+	Derived: derived, Queried: queried, IsModel: isModel, LinkCall: linkCall, LinkMember: linkMember, LinkDecl: linkDecl,
 }}
 
 // nameOf returns the last name of something of Django's, and otherwise "".

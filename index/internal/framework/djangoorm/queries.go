@@ -85,6 +85,9 @@ func (q query) linkRows(c link.Call, method string) {
 		// Each may use those before it.
 		q.keywords(c.Site, func(_ query, key text, value facts.ExprID) {
 			q.value(value)
+			if method != "aggregate" && q.model.Is(link.Instance) {
+				q.Role(q.Source.Symbol(facts.Module), graph.Supplier, q.model.Symbol.Name()+"."+key.value)
+			}
 			q.model = annotated(q.model, " "+key.value)
 		})
 	case "dates", "datetimes":

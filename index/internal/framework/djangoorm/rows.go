@@ -214,6 +214,14 @@ func element(e *link.Evaluator, v *link.Value) *link.Value {
 
 func index(e *link.Evaluator, v *link.Value, _ string) *link.Value { return element(e, v) }
 
+// combine gives the rows of either queryset, which have the class and annotations of the first.
+func combine(e *link.Evaluator, left *link.Value) *link.Value {
+	if isRows(e, left) {
+		return left
+	}
+	return nil
+}
+
 func member(e *link.Evaluator, receiver *link.Value, name string) *link.Value {
 	switch {
 	case name == "model" && isRows(e, receiver):

@@ -15,6 +15,7 @@ import (
 // Rules type the client and its results, and link the uses of columns.
 var Rules = framework.Rules{Link: link.Library{
 	Call: call, Member: member, Callback: callback, Type: generatedType, Queried: exported, LinkFile: linkFile,
+	IsModel: func(_ *link.Evaluator, v *link.Value) bool { return isModel(v) },
 }}
 
 // The classes of the values that a client gives. The first argument of a client is

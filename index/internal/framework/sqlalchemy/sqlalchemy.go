@@ -16,7 +16,7 @@ import (
 
 // Rules type queries, and link the uses of models and columns.
 var Rules = framework.Rules{Link: link.Library{
-	Call: call, Member: member, Derived: backReference, Queried: queried,
+	Call: call, Member: member, Derived: backReference, Queried: queried, IsModel: isMapped,
 	Element: element, Type: mappedType, Decorator: decorator, Supplies: supplies,
 	LinkCall: linkCall, LinkMember: linkMember, LinkDecl: linkDecl, LinkFile: linkTableColumns,
 }}

@@ -60,6 +60,9 @@ func linkCall(l *link.FileLinker, c link.Call) {
 	} else if record := typescript.WrittenFor(c); record.Is(link.Instance) && isEntity(l.Evaluator, record) {
 		l.UseKeywords(c, record, graph.References, true)
 	}
+	if typescript.IsAssign(c.Callee) {
+		linkAssigned(l, c)
+	}
 	_, method := c.Method()
 	op, operates := operations[method]
 	if !operates {
@@ -118,5 +121,18 @@ func linkDeclaredOptions(l *link.FileLinker) {
 	}
 	for _, d := range f.Decls {
 		under(d.Type, f.List(d.Returns)...)
+	}
+}
+
+// linkAssigned links the fields that Object.assign copies into a row. One that is no column is lost without an error.
+func linkAssigned(l *link.FileLinker, c link.Call) {
+	row := rowOf(l.Evaluator, c.Value(0, ""))
+	if row == nil || !isEntity(l.Evaluator, row) {
+		return
+	}
+	for _, arg := range c.Args()[1:] {
+		for _, field := range l.Fields(l.Eval(l.Source, facts.ExprID(arg))) {
+			l.UseWord(row, link.Word{Name: field.Name(), Site: c.Site, Via: field}, graph.Writes, false)
+		}
 	}
 }

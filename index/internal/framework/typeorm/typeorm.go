@@ -15,7 +15,7 @@ import (
 // Rules type the results of queries, and link the uses of entities and columns.
 var Rules = framework.Rules{Link: link.Library{
 	Call: call, Callback: callback, Type: entityType, Member: member, Field: injectedRepository, Supplies: supplies, Queried: queried,
-	LinkDecl: linkDecl, LinkCall: linkCall, LinkMember: linkMember, LinkFile: linkFile,
+	IsModel: isEntity, LinkDecl: linkDecl, LinkCall: linkCall, LinkMember: linkMember, LinkFile: linkFile,
 }}
 
 // The first type argument of each is its entity. A builder's others are its aliases.

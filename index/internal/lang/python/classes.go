@@ -102,10 +102,35 @@ func linkStandardCall(l *link.FileLinker, c link.Call) {
 		} else if object.Is(link.Instance) || object.Is(link.Class) {
 			l.UseMember(object, c.Arg(1, ""), graph.Reads, true)
 		}
+	case c.Callee == builtins["getattr"]:
+		linkListedColumns(l, c, graph.Reads)
+	case c.Callee == builtins["setattr"]:
+		linkListedColumns(l, c, graph.Writes)
 	case c.Callee.Is(link.Class) && l.Inherits(c.Callee, isRecord) && l.Initialiser(c.Callee) == nil:
 		// Private fields of attrs lose their underscore in the constructor.
 		fails := !l.Inherits(c.Callee, func(library, _ string) bool { return strings.HasPrefix(library, "attr") })
 		l.UseKeywords(c, c.Callee, graph.Writes, fails)
+	}
+}
+
+// linkListedColumns links the names that a loop over a literal gives to getattr or setattr of a row.
+func linkListedColumns(l *link.FileLinker, c link.Call, kind graph.EdgeKind) {
+	f := l.Source.Facts
+	name := &f.Exprs[c.Arg(1, "")]
+	if name.Kind != facts.Name {
+		return
+	}
+	item, row := &f.Exprs[f.Defs[name.Def()].Value], c.Value(0, "")
+	if item.Kind != facts.Element || !l.IsRow(row) {
+		return
+	}
+	source, id := l.Written(l.Source, item.Operand())
+	if list := &source.Facts.Exprs[id]; source == l.Source && (list.Kind == facts.List || list.Kind == facts.Tuple || list.Kind == facts.Set) {
+		for _, part := range f.Parts(list) {
+			if f.Exprs[part].Kind == facts.String {
+				l.UseMember(row, facts.ExprID(part), kind, false)
+			}
+		}
 	}
 }
 

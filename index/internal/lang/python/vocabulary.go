@@ -239,7 +239,7 @@ var nodes = map[string]syntax.Kind{
 var tokens = map[string]syntax.Kind{
 	"and": tAnd, "async": tAsync, "from": tFrom,
 	"(": tOpen, "[": tOpen, "{": tOpen, ")": tClose, "]": tClose, "}": tClose,
-	":": tColon, ",": tSeparator, ";": tSeparator, "%": tPercent, "|": tPipe, "+": tPlus, "+=": tPlus,
+	":": tColon, ",": tSeparator, ";": tSeparator, "%": tPercent, "|": tPipe, "|=": tPipe, "+": tPlus, "+=": tPlus,
 }
 
 var fields = map[string]syntax.Field{

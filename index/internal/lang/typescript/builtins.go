@@ -229,3 +229,6 @@ func standardCallback(c link.Call, argument, parameter int) *link.Value {
 	}
 	return nil
 }
+
+// IsAssign reports whether a callee is Object.assign.
+func IsAssign(callee *link.Value) bool { return global(callee) == "Object.assign" }

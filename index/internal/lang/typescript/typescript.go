@@ -102,6 +102,7 @@ func newRules(frameworks []link.Library) *link.Language {
 			Construct: constructor, Call: callSignature, Implements: implementsKeyword, Whole: wholeExport, Default: defaultExport,
 			Iterate: [2]string{"[Symbol.iterator]", "[Symbol.asyncIterator]"},
 		},
+		Visits:    lang.Words("map flatMap forEach filter find findLast findIndex findLastIndex some every sort toSorted"),
 		Libraries: append(frameworks, react, standardLibrary),
 	}
 }
