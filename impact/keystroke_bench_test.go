@@ -32,6 +32,9 @@ func BenchmarkKeystroke(b *testing.B) {
 	keystroke := func() {
 		round++
 		typed := strings.ReplaceAll(edit[2], "{round}", strconv.Itoa(round))
+		if round%2 == 1 {
+			typed = "" // each edit is of the clean text, as a first keystroke is
+		}
 		w.SetBuffer(edit[0], []byte(strings.Replace(string(text), edit[1], edit[1]+typed, 1)))
 		before, now, err := w.Compare(b.Context(), "")
 		must(err)

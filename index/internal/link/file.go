@@ -13,16 +13,17 @@ type FileLinker struct {
 	*Evaluator
 	Source      *graph.Source
 	links       graph.Links
-	satisfied   map[[2]graph.Symbol]bool // whether a class satisfies an interface
-	definitions []facts.DefID            // the first of each declaration, once one is needed
-	owner       facts.DeclID             // of what is being linked
+	definitions []facts.DefID // the first of each declaration, once one is needed
+	shared      map[any]shared
+	remembered  map[any]any
+	owner       facts.DeclID // of what is being linked
 }
 
 func (l *FileLinker) link(source *graph.Source) *graph.Links {
 	f := source.Facts
 	l.Source, l.own, l.guard = source, source, l.clock
 	l.ownMemo.reset(f)
-	l.satisfied, l.definitions = map[[2]graph.Symbol]bool{}, nil
+	l.remembered, l.definitions = map[any]any{}, nil
 	l.linked = zeroed(l.linked, len(f.Exprs))
 	l.links = graph.Links{Edges: l.links.Edges[:0], Misses: l.links.Misses[:0], Unresolved: l.links.Unresolved[:0]}
 

@@ -78,27 +78,23 @@ func (l *FileLinker) linkSatisfied(method, class graph.Symbol) {
 // satisfies reports whether a class has each method that the workspace knows an
 // interface to have, with types that agree wherever both are known.
 func (l *FileLinker) satisfies(class, contract graph.Symbol) bool {
-	pair := [2]graph.Symbol{class, contract}
-	verdict, judged := l.satisfied[pair]
-	if judged {
-		return verdict
-	}
-	verdict = true
-	instance := &Value{Kind: Instance, Symbol: class}
-	for _, part := range l.lineageOf(contract) {
-		if !part.Is(Class) {
-			continue
-		}
-		l.askAbout(askShape, part.Symbol)
-		f := part.Symbol.Source.Facts
-		for _, b := range f.BindingsOf(part.Symbol.Index) {
-			if have := l.Member(instance, f.Name(b.Name)).Value; verdict && !have.Is(Method) {
-				verdict = have.Is(Function) && l.sameSignature(have.Symbol, part.Symbol.Source.Symbol(b.Decl))
+	type satisfaction struct{ class, contract graph.Symbol }
+	return Once(l, satisfaction{class, contract}, func() bool {
+		verdict, instance := true, &Value{Kind: Instance, Symbol: class}
+		for _, part := range l.lineageOf(contract) {
+			if !part.Is(Class) {
+				continue
+			}
+			l.askAbout(askShape, part.Symbol)
+			f := part.Symbol.Source.Facts
+			for _, b := range f.BindingsOf(part.Symbol.Index) {
+				if have := l.Member(instance, f.Name(b.Name)).Value; verdict && !have.Is(Method) {
+					verdict = have.Is(Function) && l.sameSignature(have.Symbol, part.Symbol.Source.Symbol(b.Decl))
+				}
 			}
 		}
-	}
-	l.satisfied[pair] = verdict
-	return verdict
+		return verdict
+	})
 }
 
 func (l *FileLinker) sameSignature(a, b graph.Symbol) bool {

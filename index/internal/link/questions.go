@@ -59,6 +59,14 @@ func (e *Evaluator) Consult(source *graph.Source) { e.ask(wholeQuestion(source))
 func (e *Evaluator) takeQuestions() []uint64 {
 	asked := append(e.asked, e.pending...) //nolint:gocritic // both are scratch space
 	e.asked, e.pending = asked[:0], e.pending[:0]
+	// Most are repeats, which cost less to drop than to sort.
+	var recent [1024]uint64
+	asked = slices.DeleteFunc(asked, func(q uint64) bool {
+		slot := &recent[(q>>topicBits+q)%uint64(len(recent))]
+		repeated := *slot == q
+		*slot = q
+		return repeated
+	})
 	slices.Sort(asked)
 	return slices.Clone(slices.Compact(asked))
 }

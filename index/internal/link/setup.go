@@ -55,10 +55,53 @@ func (s *SetUp) Callers(functions map[graph.Key]bool) (calls []graph.Use) {
 // touches reports whether an update may alter the routes.
 func (u *update) touches(last replayed, put []*graph.File) bool {
 	callsSetUp := func(e graph.Edge) bool { return e.Kind == graph.Calls && last.called[e.To] }
-	return anyChanged(last.asked, u.changed, slices.Collect(maps.Keys(u.changed))) ||
-		slices.ContainsFunc(put, func(file *graph.File) bool {
-			return len(file.SetUp) > 0 || file.Kind == graph.Code && slices.ContainsFunc(file.Edges, callsSetUp)
-		})
+	columns := map[graph.Key]bool{}
+	for _, file := range put {
+		for _, s := range file.Stores {
+			columns[s.Decl] = true
+		}
+	}
+	changed := maps.Clone(u.changed)
+	for _, file := range put {
+		if u.differsOnlyInColumns(file, columns) {
+			delete(changed, wholeQuestion(file.Source))
+		} else if len(file.SetUp) > 0 || file.Kind == graph.Code && slices.ContainsFunc(file.Edges, callsSetUp) {
+			return true
+		}
+	}
+	return anyChanged(last.asked, changed, slices.Collect(maps.Keys(changed)))
+}
+
+// differsOnlyInColumns reports whether a file that was not edited links as it did,
+// but for its uses of columns. No route is made of those.
+func (u *update) differsOnlyInColumns(file *graph.File, columns map[graph.Key]bool) bool {
+	old := u.old.File(file.Path)
+	if old == nil || old.Source != file.Source || !slices.Equal(old.SetUp, file.SetUp) || !slices.Equal(old.Unresolved, file.Unresolved) {
+		return false
+	}
+	usesColumn := func(e graph.Edge) bool {
+		return (e.Kind == graph.Reads || e.Kind == graph.Writes) && (columns[e.To] || len(u.old.Stores(e.To)) > 0)
+	}
+	missesColumn := func(m graph.Miss) bool { return len(u.old.Stores(m.Owner)) > 0 }
+	return old.Sum != file.Sum && slices.Equal(old.Answers, file.Answers) &&
+		equalBut(old.Edges, file.Edges, usesColumn) && equalBut(old.Misses, file.Misses, missesColumn)
+}
+
+// equalBut reports whether two lists are equal once some items are left out. It asks only where they differ.
+func equalBut[T comparable](a, b []T, mayDiffer func(T) bool) bool {
+	for len(a) > 0 || len(b) > 0 {
+		switch {
+		case len(a) > 0 && len(b) > 0 && a[0] == b[0]:
+			a, b = a[1:], b[1:]
+		case len(a) >= len(b) && mayDiffer(a[0]):
+			a = a[1:]
+		case len(b) > 0 && mayDiffer(b[0]):
+			b = b[1:]
+		default:
+			return false
+		}
+	}
+	return true
 }
 
 // routes replays the workspace's set-up code.

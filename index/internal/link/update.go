@@ -174,8 +174,15 @@ func (u *update) askers() (dirty []*graph.Source) {
 // filesPerWorker keeps a small update on one goroutine, whose memory is then shared.
 const filesPerWorker = 4
 
+// fewFiles is the number up to which the order of files matters more than that neighbours share what they look up.
+const fewFiles = 64
+
 func (u *update) linkAll(ctx context.Context, sources []*graph.Source) {
 	slices.SortFunc(sources, func(a, b *graph.Source) int { return strings.Compare(a.Path, b.Path) })
+	if len(sources) < fewFiles {
+		// No worker should begin the largest when the others are done.
+		slices.SortStableFunc(sources, func(a, b *graph.Source) int { return len(b.Facts.Exprs) - len(a.Facts.Exprs) })
+	}
 	linked := make([]*graph.File, len(sources))
 	var next atomic.Int64
 	var group conc.WaitGroup
@@ -217,7 +224,7 @@ func (u *update) linkOne(w worker, source *graph.Source) *graph.File {
 		return file
 	}
 	if w[language] == nil {
-		w[language] = &FileLinker{Evaluator: u.evaluator(language)}
+		w[language] = &FileLinker{Evaluator: u.evaluator(language), shared: map[any]shared{}}
 	}
 	if failure := panics.Try(func() { file.Links = w[language].link(source) }); failure != nil {
 		slog.Error("cannot link", "file", source.Path, "panic", failure.String())

@@ -5,14 +5,24 @@ import (
 	"strings"
 
 	"github.com/faultline/faultline/index/internal/framework/structtags"
+	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
 
 // linkDecl stores a struct whose declaration shows it to be a model.
+// hooks run with each operation on their model.
+var hooks = lang.Words("BeforeSave BeforeCreate BeforeUpdate BeforeDelete AfterSave AfterCreate AfterUpdate AfterDelete AfterFind")
+
 func linkDecl(l *link.FileLinker, s graph.Symbol) {
 	f, d := l.Source.Facts, s.Decl()
+	if hooks[s.Name()] && d.Receiver != 0 && len(s.Params()) == 1 {
+		l.Role(s, graph.Entry, "")
+		if model := receiverOf(l, s); model.Is(link.Instance) && model.Symbol.Source == l.Source {
+			l.PartOf(model.Symbol, s)
+		}
+	}
 	var v *link.Value
 	switch {
 	case d.Kind == facts.Method && d.Receiver != 0 && s.Name() == "TableName":

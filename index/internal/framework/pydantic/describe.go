@@ -201,6 +201,7 @@ func field(r *describe.Reader, instance *link.Value, decl graph.Symbol, field *e
 	if form, _ := subscripts(r.Evaluator, source, d.Type); d.Type == 0 || form == "ClassVar" || strings.HasPrefix(decl.Name(), "_") || decl.Name() == "model_config" {
 		return false
 	}
+	field.Name = generatedAlias(r.Evaluator, instance, field.Name)
 	for _, call := range Unwrap(r.Evaluator, source, d.Type).Metadata {
 		if _, name := call.Callee.Origin(); name == "Field" {
 			Refine(r, call, field, false)

@@ -101,28 +101,48 @@ func collections(v *link.Value) *link.Value {
 	return nil
 }
 
+// reflection is a field of a schema, with what a row has for it.
+type reflection struct {
+	member
+	attribute string
+	held      link.Meaning
+	fails     bool
+	leadsOn   bool // it may hold other rows
+}
+
 func (m *mirror) link(p pair, isNested bool) {
-	for _, field := range fieldsOf(m.Evaluator, p.schema) {
-		w := link.Word{Name: field.Name(), Site: m.site, Via: field.Symbol}
-		held := m.Member(p.row, w.Name)
-		if field.alias != "" && !held.Decl.Exists() {
-			w.Name, held = field.alias, m.Member(p.row, field.alias)
-		}
+	// Handlers mostly return the same few schemas.
+	type pairing struct{ schema, row graph.Symbol }
+	for _, r := range link.Shared(m.FileLinker, pairing{p.schema.Symbol, p.row.Symbol}, func() []reflection { return reflect(m.Evaluator, p) }) {
+		r.fails = r.fails && !isAssigned(m.Source.Facts, r.attribute)
 		// A warning is given where a schema is used itself, and not again for each that holds it.
-		if fails := !held.Decl.Exists() && m.needs(p.schema, field, w.Name); held.Decl.Exists() || fails || !isNested {
-			m.UseWord(p.row, w, graph.Reads, fails)
+		if r.held.Decl.Exists() || r.fails || !isNested {
+			m.UseWord(p.row, link.Word{Name: r.attribute, Site: m.site, Via: r.Symbol}, graph.Reads, r.fails)
 		}
-		if held.Value != nil && len(m.pairs) < mostSchemas {
-			m.add(m.Member(p.schema, field.Name()).Value, held.Value)
+		if r.leadsOn && len(m.pairs) < mostSchemas {
+			m.add(m.Member(p.schema, r.Name()).Value, r.held.Value)
 		}
 	}
 }
 
-// needs reports whether a schema refuses a row whose class lacks an attribute.
-func (m *mirror) needs(schema *link.Value, field member, attribute string) bool {
+func reflect(e *link.Evaluator, p pair) (all []reflection) {
+	schema, row := &link.Value{Kind: link.Instance, Symbol: p.schema.Symbol}, &link.Value{Kind: link.Instance, Symbol: p.row.Symbol}
+	for _, field := range fieldsOf(e, schema) {
+		r := reflection{member: field, attribute: field.Name(), held: e.Member(row, field.Name())}
+		if field.alias != "" && !r.held.Decl.Exists() {
+			r.attribute, r.held = field.alias, e.Member(row, field.alias)
+		}
+		r.fails = !r.held.Decl.Exists() && needs(e, schema, field)
+		r.leadsOn = r.held.Value != nil && !r.held.Value.Is(link.Foreign) || e.Element(r.held.Value) != nil
+		all = append(all, r)
+	}
+	return all
+}
+
+// needs reports whether a schema refuses a row whose class lacks the attribute for a field.
+func needs(e *link.Evaluator, schema *link.Value, field member) bool {
 	// In Pydantic 1, what may be None may also be left out.
-	return !field.hasDefault && (!field.nullable || m.Member(schema, "model_config").Decl.Exists()) &&
-		!reshapes(m.Evaluator, schema) && !isAssigned(m.Source.Facts, attribute)
+	return !field.hasDefault && (!field.nullable || e.Member(schema, "model_config").Decl.Exists()) && !reshapes(e, schema)
 }
 
 // reshapes reports whether a schema has a validator that sees all of its input first.

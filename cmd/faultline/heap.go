@@ -1,0 +1,23 @@
+package main
+
+import (
+	"os"
+	"runtime"
+	"runtime/debug"
+	"runtime/metrics"
+)
+
+// smallestHeap is the size below which collecting garbage costs a keystroke more than it saves.
+const smallestHeap = 128 << 20
+
+// paceCollector lets a small heap grow that far, and looks again after each collection.
+func paceCollector() {
+	if os.Getenv("GOGC") != "" {
+		return
+	}
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	const runtimeMinimum = 4 << 20
+	debug.SetGCPercent(max(100, int(100*smallestHeap/max(live[0].Value.Uint64(), runtimeMinimum))-100))
+	runtime.AddCleanup(new([32]byte), func(struct{}) { paceCollector() }, struct{}{})
+}
