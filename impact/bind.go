@@ -176,11 +176,7 @@ func (f fault) describe(c call, altered bool) string {
 	var what string
 	switch f.code {
 	case missingArgument:
-		verb := "is"
-		if len(f.names) > 1 {
-			verb = "are"
-		}
-		what = fmt.Sprintf("lacks %s, which %s %srequired", quoted(f.names), verb, now)
+		what = fmt.Sprintf("lacks %s, which %s %srequired", quoted(f.names), isOrAre(len(f.names)), now)
 	case unknownArgument:
 		what = fmt.Sprintf("passes %s, which is %s a parameter", quoted(f.names), not)
 	case tooManyArguments:
@@ -201,6 +197,13 @@ func (f fault) describe(c call, altered bool) string {
 		what = fmt.Sprintf("passes its receiver, for which there is %sno parameter", now)
 	}
 	return "call to " + c.shownName() + " " + what
+}
+
+func isOrAre(count int) string {
+	if count > 1 {
+		return "are"
+	}
+	return "is"
 }
 
 func quoted(names []string) string {

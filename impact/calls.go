@@ -190,8 +190,12 @@ func (c call) sameArguments(other call) bool {
 		}
 		return exprs[exprs[c.Site].B+1 : c.Site]
 	}
-	return slices.EqualFunc(written(c), written(other), func(a, b facts.Expr) bool {
+	return sameWords(c.File.Facts, other.File.Facts, written(c), written(other))
+}
+
+func sameWords(f, other *facts.File, exprs, others []facts.Expr) bool {
+	return slices.EqualFunc(exprs, others, func(a, b facts.Expr) bool {
 		named := a.Kind >= facts.Name && a.Kind <= facts.Boolean
-		return a.Kind == b.Kind && (!named || c.File.Facts.Name(facts.NameID(a.A)) == other.File.Facts.Name(facts.NameID(b.A)))
+		return a.Kind == b.Kind && (!named || f.Name(facts.NameID(a.A)) == other.Name(facts.NameID(b.A)))
 	})
 }

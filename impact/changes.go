@@ -20,7 +20,7 @@ const (
 	Moved      ChangeKind = "moved"      // it is now imported where it was declared
 	Redeclared ChangeKind = "redeclared" // as another kind of thing
 	Signature  ChangeKind = "signature"
-	Result     ChangeKind = "result" // it became or stopped being asynchronous or a generator
+	Result     ChangeKind = "result" // what it returns or holds has another shape
 	Annotation ChangeKind = "annotation"
 	Header     ChangeKind = "header" // its decorators or bases
 	Body       ChangeKind = "body"
@@ -40,6 +40,8 @@ type Change struct {
 	// it. It is none for a file that is gone.
 	At       graph.Symbol
 	Findings []*Finding
+	// Detail says what it now does otherwise, as in "now returns a generator". It may be empty.
+	Detail string
 	// Successor is the route that the handler of a changed one has now, if any.
 	Successor string
 

@@ -34,28 +34,8 @@ type Report struct {
 	Routes      []Route    // by score, then path
 	// Unparsed lists the files that have a new syntax error.
 	Unparsed []string
-}
-
-// Finding is a site that fails, or may.
-type Finding struct {
-	File    *graph.File
-	Site    facts.ExprID
-	Part    graph.Part
-	Score   Score
-	Code    string
-	Message string
-	Cause   *Change
-}
-
-// Span returns where the finding stands.
-func (f *Finding) Span() facts.Span { return f.Part.In(f.File.Facts, f.Site) }
-
-// Line returns the line of the finding, from 1.
-func (f *Finding) Line() int { return f.File.Facts.Layout.Line(f.Span().Start) }
-
-// Owner returns the declaration that the finding is in.
-func (f *Finding) Owner() graph.Symbol {
-	return f.File.Symbol(f.File.Facts.Owner(f.Site))
+	// Bounded lists the changes whose effects went on past the bounds of the search.
+	Bounded []*Change
 }
 
 // comparison is the work of one Compare.
@@ -70,16 +50,27 @@ type comparison struct {
 	dropped []*Change
 	// stored has the tables and columns that the baseline's differing files stated.
 	stored []graph.Store
+	// was and is give the inspectors of the two snapshots.
+	was, is func(*graph.Source) *index.Inspector
 }
 
 // Compare returns the difference from a baseline to the present.
 func Compare(before, now *index.Snapshot) *Report {
 	c := &comparison{Report: Report{Before: before, Now: now}, before: before.Graph(), now: now.Graph(), byKey: map[graph.Key]*Change{}}
+	c.was, c.is = before.Inspectors(), now.Inspectors()
 	c.compareFiles()
 	c.findMissingNames()
 	c.findUnboundCalls()
 	c.findUnfilledRecords()
 	c.findLostColumns()
+	c.followChangedValues()
+	c.findMistypedArguments()
+	c.findUncaughtErrors()
+	c.findUnfitConstructions()
+	c.findUnimplementedMembers()
+	c.findUnmetContracts()
+	c.findUnfitOverrides()
+	c.findUnhandledMembers()
 	c.settleFindings()
 	c.Routes = scoreRoutes(c.now, c.Findings, c.Changes)
 	c.compareRoutes()
@@ -123,6 +114,7 @@ func (c *comparison) compareFile(was, is *graph.File) {
 	// Nothing is known of the declarations in a file that was skipped.
 	if edited && (was == nil || was.Skipped == "") && (is == nil || is.Skipped == "") {
 		c.compareDeclarations(was, is)
+		c.compareOrders(was, is)
 	}
 }
 
@@ -149,6 +141,10 @@ func (c *comparison) report(file *graph.File, site facts.ExprID, score Score, co
 	return finding
 }
 
+func (c *comparison) reportAt(s graph.Symbol, score Score, code, message string, cause *Change) {
+	c.report(c.now.File(s.Source.Path), 0, score, code, message, cause).at = s.Index
+}
+
 // settleFindings keeps the worst finding of each site, and gives each change its own.
 func (c *comparison) settleFindings() {
 	slices.SortFunc(c.Findings, func(a, b *Finding) int {
@@ -156,10 +152,16 @@ func (c *comparison) settleFindings() {
 			strings.Compare(a.File.Path, b.File.Path),
 			cmp.Compare(a.Span().Start, b.Span().Start),
 			cmp.Compare(b.Score, a.Score),
+			cmp.Compare(len(a.Steps), len(b.Steps)),
 			strings.Compare(a.Message, b.Message),
 		)
 	})
-	c.Findings = slices.CompactFunc(c.Findings, func(a, b *Finding) bool { return a.File == b.File && a.Span() == b.Span() })
+	for i := len(c.Findings) - 1; i > 0; i-- {
+		if kept, f := c.Findings[i-1], c.Findings[i]; f.sameSite(kept) && f.Cause == kept.Cause && len(kept.Steps) == 0 {
+			kept.Steps = f.Steps
+		}
+	}
+	c.Findings = slices.CompactFunc(c.Findings, (*Finding).sameSite)
 	for _, f := range c.Findings {
 		if len(f.Cause.Findings) == 0 && slices.Contains(c.dropped, f.Cause) {
 			c.Changes = append(c.Changes, f.Cause)

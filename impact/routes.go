@@ -42,7 +42,7 @@ func scoreRoutes(g *graph.Graph, findings []*Finding, changes []*Change) (scored
 	}
 	origins := map[Score][]graph.Key{}
 	for _, f := range findings {
-		origins[f.Score] = append(origins[f.Score], f.Owner().Key())
+		origins[f.Score] = append(origins[f.Score], cmp.Or(f.entry, f.Owner()).Key())
 	}
 	for _, change := range changes {
 		origins[Soft] = append(origins[Soft], change.After.Key())

@@ -27,6 +27,7 @@ import (
 	"github.com/faultline/faultline/index/internal/framework/typeorm"
 	"github.com/faultline/faultline/index/internal/framework/zod"
 	"github.com/faultline/faultline/index/internal/lang/golang"
+	"github.com/faultline/faultline/index/internal/lang/python"
 	"github.com/faultline/faultline/index/internal/lang/typescript"
 )
 
@@ -41,6 +42,7 @@ var (
 		sqlalchemy.Rules,
 		djangoorm.Rules,
 		sql.Rules,
+		{Inspect: python.Inspect},
 	}
 	typescriptFrameworks = []framework.Rules{
 		express.Rules,
@@ -54,7 +56,7 @@ var (
 		typeorm.Rules,
 		drizzle.Rules,
 		sql.Rules,
-		{Replay: typescript.Replay},
+		{Replay: typescript.Replay, Inspect: typescript.Inspect},
 	}
 	goFrameworks = []framework.Rules{
 		nethttp.Rules,
@@ -64,6 +66,6 @@ var (
 		structtags.Rules,
 		gorm.Rules,
 		sql.Rules,
-		{Replay: golang.Replay},
+		{Replay: golang.Replay, Inspect: golang.Inspect},
 	}
 )

@@ -5,6 +5,7 @@ import (
 
 	"github.com/faultline/faultline/index/internal/describe"
 	"github.com/faultline/faultline/index/internal/framework"
+	"github.com/faultline/faultline/index/internal/inspect"
 	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/lang/golang"
 	"github.com/faultline/faultline/index/internal/lang/prisma"
@@ -31,6 +32,11 @@ var (
 		typescriptLanguages[0].Rules: typescriptFrameworks,
 		goLanguages[0].Rules:         goFrameworks,
 	}
+	behaviours = map[*link.Language]*inspect.Language{
+		pythonLanguages[0].Rules:     python.Behaviour,
+		typescriptLanguages[0].Rules: typescript.Behaviour,
+		goLanguages[0].Rules:         golang.Behaviour,
+	}
 )
 
 func each[Part any](all []framework.Rules, part func(framework.Rules) Part) []Part {
@@ -47,6 +53,10 @@ func replayRules(e *link.Evaluator) []replay.Framework {
 
 func describeRules(e *link.Evaluator) []describe.Rules {
 	return each(frameworks[e.Language()], func(r framework.Rules) describe.Rules { return r.Describe })
+}
+
+func newInspector(e *link.Evaluator) *inspect.Inspector {
+	return inspect.New(e, behaviours[e.Language()], each(frameworks[e.Language()], func(r framework.Rules) inspect.Rules { return r.Inspect }))
 }
 
 // classify returns the language of a file, or nil if it is not one that is read.

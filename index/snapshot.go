@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/faultline/faultline/index/internal/describe"
+	"github.com/faultline/faultline/index/internal/inspect"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/index/internal/replay"
 	"github.com/faultline/faultline/index/internal/source"
@@ -62,6 +63,20 @@ func (s *Snapshot) Text(ctx context.Context, path string) ([]byte, error) {
 // snapshot, and gives the declaration that it finds. It is for one goroutine.
 func (s *Snapshot) Finder() func(*graph.File, graph.Miss) (graph.Symbol, bool) {
 	return s.state.Prober().Find
+}
+
+// Inspector says how the values of one language behave in one snapshot.
+type Inspector = inspect.Inspector
+
+// Inspectors returns a function that gives the Inspector of a source file's language. It is for one goroutine.
+func (s *Snapshot) Inspectors() func(*graph.Source) *Inspector {
+	made := map[string]*Inspector{}
+	return func(source *graph.Source) *Inspector {
+		if made[source.Language] == nil {
+			made[source.Language] = newInspector(s.state.Evaluator(source.Language))
+		}
+		return made[source.Language]
+	}
 }
 
 // Describer returns a function that reads what a route takes and gives. It is for one goroutine.

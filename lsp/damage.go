@@ -62,6 +62,9 @@ func (d damage) figures() (figures []figure) {
 func describeChange(c *impact.Change) string {
 	// The id also names an import that was dropped, which is no symbol.
 	name := strings.TrimPrefix(c.ID, c.Subject().Source.Path+"::")
+	if c.Detail != "" && c.Kind != impact.Signature {
+		return name + " " + c.Detail
+	}
 	switch c.Kind {
 	case impact.Added, impact.Removed, impact.Moved:
 		return fmt.Sprintf("%s was %s", name, c.Kind)

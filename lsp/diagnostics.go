@@ -3,6 +3,7 @@ package lsp
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
@@ -79,7 +80,12 @@ func (v *view) diagnoseChange(change *impact.Change, byPath map[string][]protoco
 	}
 	for _, finding := range change.Findings {
 		d := v.findingDiagnostic(finding)
-		d.RelatedInformation = toEdit
+		d.RelatedInformation = slices.Clip(toEdit)
+		for _, step := range finding.Steps {
+			if step.Source != finding.File.Source || step.Line() != finding.Line() {
+				d.RelatedInformation = append(d.RelatedInformation, related(v.uri(step.Source.Path), v.rangeOf(step.Source, step.Span), step.Text))
+			}
+		}
 		byPath[finding.File.Path] = append(byPath[finding.File.Path], d)
 		if len(toFindings) < maxLinks {
 			toFindings = append(toFindings, related(v.uri(finding.File.Path), d.Range, d.Message))
@@ -91,6 +97,9 @@ func (v *view) diagnoseChange(change *impact.Change, byPath map[string][]protoco
 
 	harm := v.damage[change]
 	message := describeChange(change) + ": " + harm.describe()
+	if slices.Contains(v.report.Bounded, change) {
+		message += ", and more may be: its value goes further than is followed"
+	}
 	if left := len(change.Findings) - maxLinks; left > 0 {
 		message += fmt.Sprintf(" (%d are not linked here)", left)
 	}

@@ -48,7 +48,13 @@ func mergeCheck(all, part *ops.CheckResult, f *folder) {
 			c.Declaration = f.absoluteDeclaration(c.Declaration)
 		}
 	})
-	all.Findings = union(all.Findings, part.Findings, func(x *ops.Finding) { x.File, x.Cause = f.absolute(x.File), f.absolute(x.Cause) })
+	all.Findings = union(all.Findings, part.Findings, func(x *ops.Finding) {
+		x.File, x.Cause, x.Steps = f.absolute(x.File), f.absolute(x.Cause), slices.Clone(x.Steps)
+		for i := range x.Steps {
+			x.Steps[i].File = f.absolute(x.Steps[i].File)
+		}
+	})
+	all.Bounded = union(all.Bounded, part.Bounded, func(id *string) { *id = f.absolute(*id) })
 	all.Routes = union(all.Routes, part.Routes, func(*ops.ScoredRoute) {})
 	all.Unparsed = union(all.Unparsed, part.Unparsed, func(file *string) { *file = f.absolute(*file) })
 	all.Skipped = union(all.Skipped, part.Skipped, func(s *ops.Skipped) { s.File = f.absolute(s.File) })
@@ -67,14 +73,14 @@ func mergeRoutes(all, part *ops.RoutesResult, f *folder) {
 }
 
 // union adds what all does not have yet, which it may from a folder around this one. It never returns nil.
-func union[T comparable](all, more []T, adjust func(*T)) []T {
-	known := make(map[T]bool, len(all))
+func union[T any](all, more []T, adjust func(*T)) []T {
+	known := make(map[string]bool, len(all))
 	for _, item := range all {
-		known[item] = true
+		known[fmt.Sprint(item)] = true
 	}
 	all = append([]T{}, all...)
 	for _, item := range more {
-		if adjust(&item); !known[item] {
+		if adjust(&item); !known[fmt.Sprint(item)] {
 			all = append(all, item)
 		}
 	}

@@ -18,7 +18,7 @@ func FindingsAt(report *impact.Report, at Place) []*impact.Finding {
 		case f.File != at.File:
 		case f.Line() == at.Line:
 			onLine = append(onLine, f)
-		case statementOf(f.File.Source, f.Site) == s && s.lines().first <= at.Line && s.stmt().Kind != facts.Declare:
+		case f.Site != 0 && statementOf(f.File.Source, f.Site) == s && s.lines().first <= at.Line && s.stmt().Kind != facts.Declare:
 			inStatement = append(inStatement, f)
 		}
 	}
@@ -60,6 +60,10 @@ func severity(f *impact.Finding) string {
 }
 
 func (c *cutter) cutFinding(e *excerpt, f *impact.Finding) {
+	if s, ok := f.Declaration(); ok {
+		e.signature(s)
+		return
+	}
 	e.site(f.File.Source, f.Site, true)
 	if f.Cause.Before.Key() != f.Cause.After.Key() {
 		e.importOf(f.File.Source, f.Site)
@@ -75,7 +79,7 @@ func (c *cutter) cutFinding(e *excerpt, f *impact.Finding) {
 }
 
 func (c *cutter) followFinding(f *impact.Finding, hops int) {
-	if c.mode != Skeleton {
+	if c.mode != Skeleton && f.Site != 0 {
 		c.followSite(f.File.Source, f.Site, hops, resultRank(f.Cause))
 	}
 }

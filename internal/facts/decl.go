@@ -23,7 +23,7 @@ func (k DeclKind) String() string {
 func (k DeclKind) Callable() bool { return k == Function || k == Method }
 
 // DeclFlags are what the text of a declaration shows about it.
-type DeclFlags uint16
+type DeclFlags uint32
 
 // The flags of a declaration.
 const (
@@ -41,6 +41,9 @@ const (
 	Entry               // the language runs it by its name
 	Fallback            // supplies the names that its class or module lacks
 	Dynamic             // a module whose names cannot all be known
+	FallsOff            // a function that may end without giving a value
+	Abstract            // a class or member that is declared to be
+	Replaces            // a member that is declared to override another
 )
 
 // ClassForm says what kind of class a Class is. Whatever has members is one.

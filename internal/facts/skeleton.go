@@ -16,10 +16,24 @@ const (
 	Resume // the rest of a statement, after others that stand within it
 )
 
+// Clause says which part of a choice or an attempt the header of a block is.
+type Clause uint8
+
+// The kinds of clause.
+const (
+	Attempt     Clause = iota + 1 // a block whose errors its handlers may catch
+	Handler                       // of the attempt that it is in; it catches all unless it has Caught expressions
+	Afterwards                    // runs after an attempt, and is not covered by its handlers
+	Choice                        // of one case by a value
+	Alternative                   // a later condition, or a case
+	Default                       // runs if no alternative does
+)
+
 // Stmt is a simple statement, or the header of a compound one. A later clause,
 // such as else, is a child of the first.
 type Stmt struct {
 	Kind   StmtKind
+	Clause Clause
 	Parent StmtID
 	After  StmtID // the first statement that it does not govern
 	Owner  DeclID // the declaration that it is a part of
@@ -137,7 +151,7 @@ const (
 )
 
 // ExprFlags say how an expression is used.
-type ExprFlags uint8
+type ExprFlags uint16
 
 // The flags of an expression.
 const (
@@ -149,15 +163,25 @@ const (
 	Fields             // a call whose keywords are the fields of a record: a literal, or an element of markup
 	Awaited            // a loop or context that is asynchronous
 	Equates            // a condition that holds if its operands are equal, or the first is in the second
+
+	// These say what is done with a value where no other expression has it as an operand.
+	Tested    // it is asked whether it is empty or nothing
+	Compared  // for equality
+	Computed  // it is an operand of arithmetic, or is ordered
+	Repeated  // or of an operator that may also repeat or format text
+	Searched  // for an item
+	Discarded // it is all of a statement
+	Raised
+	Caught // a class that a handler catches
 )
 
 // Expr is a small expression. Pos is the offset of its own token: for a member
 // that of the name, and for a call that of the callee's name.
 type Expr struct {
-	Kind  ExprKind
-	Flags ExprFlags
-	// Wants is the number of results that a call must give, or zero for any.
+	Kind ExprKind
+	// Wants is the number of results that a call must give, or of the items that are unpacked. Zero is any.
 	Wants uint8
+	Flags ExprFlags
 	Pos   uint32
 	A, B  int32
 }

@@ -23,6 +23,8 @@ type CheckResult struct {
 	// Unresolved counts the calls that bear the name of a declaration with a
 	// hard change, and whose target is not known. They could not be checked.
 	Unresolved int `json:"unresolved"`
+	// Bounded has the ids of the changes whose values went on past the bounds of the search.
+	Bounded []string `json:"bounded"`
 }
 
 // Change is a declaration that differs from the baseline. One that is gone is
@@ -31,6 +33,8 @@ type Change struct {
 	Declaration
 	Kind  impact.ChangeKind `json:"kind"`
 	Score impact.Score      `json:"score"`
+	// Detail says what it now does otherwise, as in "now returns a generator".
+	Detail string `json:"detail,omitempty"`
 	// Now is the route that the handler of a changed one has instead.
 	Now string `json:"now,omitempty"`
 }
@@ -44,6 +48,15 @@ type Finding struct {
 	Code    string       `json:"code"`
 	Message string       `json:"message"`
 	Cause   string       `json:"cause"`
+	// Steps lead from the cause to a site that does not name it.
+	Steps []Step `json:"steps"`
+}
+
+// Step is one place that a changed value or an error passes.
+type Step struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+	Text string `json:"text"`
 }
 
 // ScoredRoute is a route that runs a finding or a change.
@@ -86,13 +99,16 @@ func Summarise(report *impact.Report) *CheckResult {
 	g := report.Now.Graph()
 	result := &CheckResult{
 		Changes: []Change{}, Findings: []Finding{}, Routes: []ScoredRoute{},
-		Base: report.Before.Name(), Unparsed: append([]string{}, report.Unparsed...), Skipped: SkippedIn(g),
+		Base: report.Before.Name(), Unparsed: append([]string{}, report.Unparsed...), Skipped: SkippedIn(g), Bounded: []string{},
+	}
+	for _, c := range report.Bounded {
+		result.Bounded = append(result.Bounded, c.ID)
 	}
 	counted := map[string]bool{}
 	for _, c := range report.Changes {
 		declaration := Declare(c.Subject())
 		declaration.ID = c.ID
-		result.Changes = append(result.Changes, Change{declaration, c.Kind, c.Score, c.Successor})
+		result.Changes = append(result.Changes, Change{declaration, c.Kind, c.Score, c.Detail, c.Successor})
 		if c.Score == impact.Hard && c.Kind != impact.Rerouted && c.Before.Exists() && !counted[c.Before.Name()] {
 			counted[c.Before.Name()] = true
 			result.Unresolved += UnknownUses(g, c.Before).Unresolved
@@ -108,5 +124,9 @@ func Summarise(report *impact.Report) *CheckResult {
 }
 
 func summariseFinding(f *impact.Finding) Finding {
-	return Finding{f.File.Path, f.Line(), f.File.Facts.Layout.Column(f.Span().Start) + 1, f.Score, f.Code, f.Message, f.Cause.ID}
+	steps := []Step{}
+	for _, s := range f.Steps {
+		steps = append(steps, Step{s.Source.Path, s.Line(), s.Text})
+	}
+	return Finding{f.File.Path, f.Line(), f.File.Facts.Layout.Column(f.Span().Start) + 1, f.Score, f.Code, f.Message, f.Cause.ID, steps}
 }

@@ -3,6 +3,7 @@ package framework
 
 import (
 	"github.com/faultline/faultline/index/internal/describe"
+	"github.com/faultline/faultline/index/internal/inspect"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/index/internal/replay"
 )
@@ -15,6 +16,8 @@ type Rules struct {
 	Replay replay.Framework
 	// Describe reads what they take and give.
 	Describe describe.Rules
+	// Inspect says how its values behave.
+	Inspect inspect.Rules
 }
 
 // Library returns the rules for the linker, which marks the calls that Replay has rules for.

@@ -51,6 +51,13 @@ func (e *Evaluator) Own(class *Value, name string) graph.Symbol {
 	return graph.Symbol{}
 }
 
+// Lacks reports whether an instance is proven to have no member of a name.
+func (e *Evaluator) Lacks(instance *Value, name string) bool {
+	_, absent := e.suppliedFromOutside(instance, name)
+	_, declared := e.classMember(instance, name)
+	return absent && !declared && e.externalMember(instance, name) == nil
+}
+
 func (e *Evaluator) externalMember(v *Value, name string) *Value {
 	for _, library := range e.language.Libraries {
 		if library.Member != nil {

@@ -89,7 +89,7 @@ func (l *FileLinker) satisfies(class, contract graph.Symbol) bool {
 			f := part.Symbol.Source.Facts
 			for _, b := range f.BindingsOf(part.Symbol.Index) {
 				if have := l.Member(instance, f.Name(b.Name)).Value; verdict && !have.Is(Method) {
-					verdict = have.Is(Function) && l.sameSignature(have.Symbol, part.Symbol.Source.Symbol(b.Decl))
+					verdict = have.Is(Function) && l.SameSignature(have.Symbol, part.Symbol.Source.Symbol(b.Decl))
 				}
 			}
 		}
@@ -97,13 +97,14 @@ func (l *FileLinker) satisfies(class, contract graph.Symbol) bool {
 	})
 }
 
-func (l *FileLinker) sameSignature(a, b graph.Symbol) bool {
+// SameSignature reports whether the types of two functions agree wherever both are known.
+func (e *Evaluator) SameSignature(a, b graph.Symbol) bool {
 	for _, s := range []graph.Symbol{a, b} {
-		l.askAbout(askParams, s)
-		l.askAbout(askResult, s)
+		e.askAbout(askParams, s)
+		e.askAbout(askResult, s)
 	}
 	return len(a.Params()) == len(b.Params()) && a.Decl().Results == b.Decl().Results &&
-		mayAgree(l.params(a), l.params(b)) && mayAgree(l.result(a), l.result(b))
+		mayAgree(e.params(a), e.params(b)) && mayAgree(e.result(a), e.result(b))
 }
 
 func mayAgree(a, b *Value) bool {

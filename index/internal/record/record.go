@@ -141,6 +141,7 @@ func (c *coder) facts(f *facts.File) {
 	})
 	list(c, &f.Stmts, func(i int, s, previous *facts.Stmt) {
 		number(c, &s.Kind, 0)
+		number(c, &s.Clause, 0)
 		number(c, &s.Parent, previous.Parent)
 		number(c, &s.After, facts.StmtID(i))
 		number(c, &s.Owner, previous.Owner)

@@ -9,6 +9,7 @@ import (
 	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/framework/django/conf"
 	"github.com/faultline/faultline/index/internal/framework/views"
+	"github.com/faultline/faultline/index/internal/inspect"
 	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/index/internal/replay"
@@ -21,6 +22,7 @@ var Rules = framework.Rules{
 	Link:     link.Library{Call: typePatterns, Decorator: decorator, LinkCall: linkCall, LinkDecl: linkDecl, LinkFile: linkSettings},
 	Replay:   replay.Framework{Name: title, Join: conf.Join, Call: call, Member: setting, Finish: finish},
 	Describe: describe.Rules{Route: describeRoute},
+	Inspect:  inspect.Rules{Answers: []string{"django.Http404", "django.PermissionDenied", "django.ValidationError"}},
 }
 
 const (

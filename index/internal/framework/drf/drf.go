@@ -7,6 +7,7 @@ import (
 	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/framework/django/conf"
 	"github.com/faultline/faultline/index/internal/framework/views"
+	"github.com/faultline/faultline/index/internal/inspect"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/index/internal/replay"
 	"github.com/faultline/faultline/internal/facts"
@@ -20,6 +21,7 @@ var Rules = framework.Rules{
 		Name: title, Router: routerKind, Construct: construct, Methods: map[string]replay.Method{"register": register},
 		Field: field, Member: member, Call: call, Join: conf.Join,
 	},
+	Inspect: inspect.Rules{Answers: []string{"rest_framework."}},
 }
 
 const (

@@ -4,6 +4,7 @@ package fastapi
 import (
 	"github.com/faultline/faultline/index/internal/describe"
 	"github.com/faultline/faultline/index/internal/framework"
+	"github.com/faultline/faultline/index/internal/inspect"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/index/internal/replay"
 	"github.com/faultline/faultline/internal/facts"
@@ -15,6 +16,7 @@ var Rules = framework.Rules{
 	Link:     link.Library{Call: callDepends, Parameter: injected, Member: routerMember, Decorator: decorator, LinkCall: linkCall, LinkDecl: linkDecl},
 	Replay:   replay.Framework{Name: title, Router: routerKind, Construct: construct, Methods: methods, Field: field},
 	Describe: describe.Rules{Route: describeRoute, Call: describeCall, Class: describeClass},
+	Inspect:  inspect.Rules{Answers: []string{"fastapi.HTTPException", "starlette.HTTPException", "fastapi.RequestValidationError"}},
 }
 
 const title = "FastAPI"

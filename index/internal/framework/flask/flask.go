@@ -5,6 +5,7 @@ import (
 	"github.com/faultline/faultline/index/internal/describe"
 	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/framework/views"
+	"github.com/faultline/faultline/index/internal/inspect"
 	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/index/internal/replay"
@@ -17,6 +18,7 @@ var Rules = framework.Rules{
 	Link:     link.Library{Decorator: decorator, LinkCall: linkValidation, LinkDecl: linkDecl},
 	Replay:   replay.Framework{Name: title, Router: routerKind, Construct: construct, Methods: methods, Field: field, Join: replay.Join},
 	Describe: describe.Rules{Route: describeRoute, Call: describeForm},
+	Inspect:  inspect.Rules{Answers: []string{"werkzeug."}},
 }
 
 const title = "Flask"

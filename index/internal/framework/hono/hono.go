@@ -6,6 +6,7 @@ import (
 
 	"github.com/faultline/faultline/index/internal/describe"
 	"github.com/faultline/faultline/index/internal/framework"
+	"github.com/faultline/faultline/index/internal/inspect"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/index/internal/replay"
 )
@@ -17,6 +18,7 @@ var Rules = framework.Rules{
 		Name: title, Router: routerKind, Construct: construct, Methods: methods, Join: join, Call: replayCall, Member: factoryMember,
 	},
 	Describe: describe.Rules{Route: describeRoute},
+	Inspect:  inspect.Rules{Answers: []string{"hono/http-exception."}},
 }
 
 const title = "Hono"

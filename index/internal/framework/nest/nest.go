@@ -8,6 +8,7 @@ import (
 
 	"github.com/faultline/faultline/index/internal/describe"
 	"github.com/faultline/faultline/index/internal/framework"
+	"github.com/faultline/faultline/index/internal/inspect"
 	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/index/internal/replay"
@@ -20,6 +21,7 @@ var Rules = framework.Rules{
 	Link:     link.Library{Call: call, LinkCall: linkCall, LinkDecl: linkDecl},
 	Replay:   replay.Framework{Name: title, Router: routerKind, Methods: methods, Field: promised, Join: replay.JoinTrimmed, Call: replayCall, Finish: finish},
 	Describe: describe.Rules{Route: describeRoute},
+	Inspect:  inspect.Rules{Answers: []string{"@nestjs/common."}},
 }
 
 const (

@@ -18,6 +18,7 @@ var Rules = framework.Rules{
 	Link:     link.Library{Call: call, Decorator: decorator, Supplies: supplies, LinkCall: linkCall, LinkDecl: linkDecl},
 	Replay:   replay.Framework{Call: fieldDefault},
 	Describe: schemas,
+	Inspect:  behaviour,
 }
 
 // fieldDefault lets a field of a settings object have its default.

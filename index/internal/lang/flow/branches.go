@@ -21,6 +21,9 @@ func (s *Scopes) set(v *Variable, def facts.DefID) {
 // Exit says that control does not go on from here.
 func (s *Scopes) Exit() { s.dead = true }
 
+// Exited reports whether control cannot get here.
+func (s *Scopes) Exited() bool { return s.dead }
+
 // Arm is the effect of one way through a branch. The zero Arm does nothing.
 type Arm struct {
 	changes []change

@@ -113,7 +113,16 @@ func (x *extractor) binary(n syntax.Node) facts.ExprID {
 	t := x.Tree
 	left, right := x.expr(t.Child(n, fLeft)), x.expr(t.Child(n, fRight))
 	switch operator := t.Text(t.After(t.Child(n, fLeft))); string(operator) {
-	case "==", "!=", "<", "<=", ">", ">=", "&&", "||":
+	case "==", "!=":
+		x.Equate(left, right)
+		return x.Leaf(facts.Boolean, n, 0)
+	case "<", "<=", ">", ">=":
+		x.Mark(left, facts.Computed)
+		x.Mark(right, facts.Computed)
+		return x.Leaf(facts.Boolean, n, 0)
+	case "&&", "||":
+		x.Mark(left, facts.Tested)
+		x.Mark(right, facts.Tested)
 		return x.Leaf(facts.Boolean, n, 0)
 	case "<<", ">>":
 		return x.Listed(facts.Either, n, left)

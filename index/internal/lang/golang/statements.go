@@ -26,7 +26,7 @@ func (x *extractor) statement(n syntax.Node) {
 	case kLabeled:
 		x.statements(n)
 	case kIf:
-		x.scoped(func() { x.conditional(n) })
+		x.scoped(func() { x.conditional(n, 0) })
 	case kFor:
 		x.scoped(func() { x.loop(n) })
 	case kSwitch, kTypeSwitch:
@@ -92,18 +92,18 @@ func (x *extractor) simple(n syntax.Node) {
 	}
 }
 
-func (x *extractor) conditional(n syntax.Node) {
+func (x *extractor) conditional(n syntax.Node, kind facts.Clause) {
 	t := x.Tree
 	then, otherwise := t.Child(n, fConsequence), t.Child(n, fAlternative)
-	header := x.Open(facts.Branch, x.upTo(n, then))
+	header := x.OpenClause(kind, x.upTo(n, then))
 	x.simple(t.Child(n, fInitializer))
-	x.expr(t.Child(n, fCondition))
+	x.Mark(x.expr(t.Child(n, fCondition)), facts.Tested)
 	x.Govern(header, func() {
 		x.Scopes.Join(x.Scopes.Branch(func() { x.statement(then) }), x.Scopes.Branch(func() {
 			if t.Kind(otherwise) == kBlock {
-				x.Govern(x.Open(facts.Branch, x.upTo(otherwise, otherwise)), func() { x.statement(otherwise) })
-			} else {
-				x.statement(otherwise)
+				x.Govern(x.OpenClause(facts.Default, x.upTo(otherwise, otherwise)), func() { x.statement(otherwise) })
+			} else if otherwise != syntax.None {
+				x.scoped(func() { x.conditional(otherwise, facts.Alternative) })
 			}
 		}))
 	})
@@ -138,7 +138,7 @@ func (x *extractor) switchStatement(n syntax.Node) {
 	if first := t.ChildOfKind(n, kCase); first != syntax.None {
 		span.End = t.End(first - 1)
 	}
-	header := x.Open(facts.Branch, span)
+	header := x.OpenClause(facts.Choice, span)
 	x.simple(t.Child(n, fInitializer))
 	subject, alias := x.expr(t.Child(n, fValue)), t.NamedChild(t.Child(n, fAlias), 0)
 	x.Govern(header, func() {
@@ -164,7 +164,10 @@ func (x *extractor) switchCase(n syntax.Node, subject facts.ExprID, alias syntax
 			}
 		}
 	}
-	header := x.Open(facts.Branch, span)
+	header := x.OpenClause(facts.Alternative, span)
+	if t.Text(n)[0] == 'd' {
+		x.Stmts[header].Clause = facts.Default
+	}
 	x.exprs(t.Child(n, fValue))
 	x.simple(t.Child(n, fCommunication))
 	def, types := facts.Def{Value: subject}, x.withField(n, fType)

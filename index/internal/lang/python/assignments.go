@@ -130,6 +130,10 @@ func (x *extractor) unpack(targets syntax.Node, value facts.ExprID) {
 	for range t.NamedChildren(targets) {
 		count++
 	}
+	wants := uint8(min(count, 255))
+	if t.ChildOfKind(targets, kListSplat) != syntax.None {
+		wants = 0
+	}
 	for c := range t.NamedChildren(targets) {
 		switch {
 		case t.Kind(c) == kListSplat:
@@ -138,7 +142,7 @@ func (x *extractor) unpack(targets syntax.Node, value facts.ExprID) {
 		case value == 0:
 			x.store(c, 0)
 		default:
-			x.store(c, x.AddExpr(facts.Expr{Kind: facts.Unpack, Pos: t.Start(c), A: index, B: int32(value)}))
+			x.store(c, x.AddExpr(facts.Expr{Kind: facts.Unpack, Wants: wants, Pos: t.Start(c), A: index, B: int32(value)}))
 		}
 		index++
 	}

@@ -91,6 +91,10 @@ func (x *extractor) decorators(whole syntax.Node, id facts.DeclID) (static bool)
 		switch string(t.Text(x.lastName(decorator))) {
 		case "staticmethod":
 			static = true
+		case "abstractmethod", "abstractproperty":
+			d.Flags |= facts.Abstract
+		case "override":
+			d.Flags |= facts.Replaces
 		case "overload":
 			d.Flags |= facts.Overload
 		case "setter", "deleter", "expression", "comparator":
@@ -153,6 +157,9 @@ func (x *extractor) functionBody(n syntax.Node, id facts.DeclID, static bool) {
 	}
 
 	x.body(n)
+	if x.MayFallOff(x.Decls[id].Stmt) {
+		x.Decls[id].Flags |= facts.FallsOff
+	}
 	x.Scopes.Pop()
 	x.Decls[id].Returns = facts.AddList(&x.Builder, x.function.returns)
 	x.Decls[id].Yields = facts.AddList(&x.Builder, x.function.yields)

@@ -62,10 +62,12 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 		left := x.expr(t.NamedChild(n, 0))
 		return x.operator(n, left, x.expr(t.NamedChild(n, 1)))
 	case kUnary:
-		return x.Unary(facts.Opaque, n, x.expr(t.NamedChild(n, 0)))
+		return x.Unary(facts.Opaque, n, x.Mark(x.expr(t.NamedChild(n, 0)), facts.Computed))
 	case kBooleanOperator, kNot:
-		id, _ := x.condition(n)
+		id, _ := x.test(n)
 		return id
+	case kComparison:
+		x.compare(n)
 	case kConditional:
 		return x.conditional(n)
 	case kAwait:
@@ -122,7 +124,11 @@ func (x *extractor) operator(n syntax.Node, left, right facts.ExprID) facts.Expr
 	case x.Tree.ChildOfKind(n, tPipe) != syntax.None:
 		return x.Binary(facts.Union, n, left, right)
 	}
-	return x.Binary(facts.Opaque, n, left, right)
+	use := facts.Computed
+	if rest := bytes.TrimSpace(x.Tree.Source()[x.Tree.End(x.Tree.NamedChild(n, 0)):x.Tree.End(n)]); len(rest) > 0 && (rest[0] == '*' || rest[0] == '%') {
+		use = facts.Repeated
+	}
+	return x.Binary(facts.Opaque, n, x.Mark(left, use), x.Mark(right, use))
 }
 
 func (x *extractor) call(n syntax.Node) facts.ExprID {

@@ -40,6 +40,29 @@ func (x *extractor) receiver(n syntax.Node) facts.ExprID {
 	return id
 }
 
+// compare walks the operands of a comparison, and marks what it does with them.
+func (x *extractor) compare(n syntax.Node) {
+	t := x.Tree
+	var left facts.ExprID
+	var end uint32
+	for c := range t.NamedChildren(n) {
+		right := x.expr(c)
+		if left != 0 {
+			switch operator := t.Source()[end:t.Start(c)]; {
+			case bytes.ContainsAny(operator, "<>"):
+				x.Mark(left, facts.Computed)
+				x.Mark(right, facts.Computed)
+			case bytes.Contains(operator, []byte("in")):
+				x.Mark(left, facts.Compared)
+				x.Mark(right, facts.Searched)
+			default:
+				x.Equate(left, right)
+			}
+		}
+		left, end = right, t.End(c)
+	}
+}
+
 // comparison walks a comparison, which proves something if it is "type(a) is B".
 func (x *extractor) comparison(n syntax.Node) (facts.ExprID, walk.Knowledge) {
 	t := x.Tree
@@ -69,6 +92,12 @@ func (x *extractor) comparison(n syntax.Node) (facts.ExprID, walk.Knowledge) {
 
 // condition walks an expression whose truth is tested.
 func (x *extractor) condition(n syntax.Node) (facts.ExprID, walk.Knowledge) {
+	id, holds := x.test(n)
+	return x.MarkTested(id), holds
+}
+
+// test walks an expression that may prove something, and whose value is still used.
+func (x *extractor) test(n syntax.Node) (facts.ExprID, walk.Knowledge) {
 	n = x.unwrap(n)
 	switch x.Tree.Kind(n) {
 	case kNot:
@@ -93,11 +122,10 @@ func (x *extractor) logical(n syntax.Node) (facts.ExprID, walk.Knowledge) {
 	left, first := x.condition(x.Tree.Child(n, fLeft))
 	var right facts.ExprID
 	var second walk.Knowledge
-	walkRight := func() { right, second = x.condition(x.Tree.Child(n, fRight)) }
+	walkRight := func() { right, second = x.test(x.Tree.Child(n, fRight)) }
 	if x.Tree.ChildOfKind(n, tAnd) != syntax.None {
 		x.Assuming(first.IfTrue, walkRight)
-		// The left side is the result only when it is empty, and so of no use.
-		return x.Listed(facts.Either, n, x.Leaf(facts.Nothing, n, 0), right), walk.Knowledge{IfTrue: append(first.IfTrue, second.IfTrue...)}
+		return x.Both(n, right), walk.Knowledge{IfTrue: append(first.IfTrue, second.IfTrue...)}
 	}
 	x.Assuming(first.IfFalse, walkRight)
 	return x.Binary(facts.Otherwise, n, left, right), walk.Knowledge{IfFalse: append(first.IfFalse, second.IfFalse...)}

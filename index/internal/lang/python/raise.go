@@ -1,6 +1,7 @@
 package python
 
 import (
+	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
@@ -34,3 +35,25 @@ func linkRaised(l *link.FileLinker, c link.Call) {
 		}
 	}
 }
+
+// errorBases has the base of each standard error.
+var errorBases = func() map[string]string {
+	bases := map[string]string{"json.JSONDecodeError": "builtins.ValueError", "builtins.Exception": "builtins.BaseException"}
+	for base, derived := range map[string]string{
+		"Exception": `ArithmeticError AssertionError AttributeError BufferError EOFError ImportError LookupError MemoryError NameError OSError
+			ReferenceError RuntimeError StopAsyncIteration StopIteration SyntaxError SystemError TypeError ValueError Warning`,
+		"ArithmeticError": "FloatingPointError OverflowError ZeroDivisionError",
+		"ConnectionError": "BrokenPipeError ConnectionAbortedError ConnectionRefusedError ConnectionResetError",
+		"ImportError":     "ModuleNotFoundError",
+		"LookupError":     "IndexError KeyError",
+		"OSError":         "ConnectionError FileExistsError FileNotFoundError IOError InterruptedError IsADirectoryError NotADirectoryError PermissionError TimeoutError",
+		"RuntimeError":    "NotImplementedError RecursionError",
+		"UnicodeError":    "UnicodeDecodeError UnicodeEncodeError",
+		"ValueError":      "UnicodeError",
+	} {
+		for name := range lang.Words(derived) {
+			bases["builtins."+name] = "builtins." + base
+		}
+	}
+	return bases
+}()

@@ -22,15 +22,15 @@ func (x *extractor) statement(n syntax.Node) {
 	case kDecorated:
 		x.declaration(n, t.Child(n, fDefinition))
 	case kIf:
-		x.compound(facts.Branch, n, func() { x.conditions(n, x.clauses(n)) })
+		x.clause(0, n, func() { x.conditions(n, x.clauses(n)) })
 	case kFor, kWhile:
-		x.compound(facts.Loop, n, func() { x.loop(n) })
+		x.compound(x.Open(facts.Loop, x.header(n)), n, func() { x.loop(n) })
 	case kTry:
-		x.compound(facts.Branch, n, func() { x.try(n) })
+		x.clause(facts.Attempt, n, func() { x.try(n) })
 	case kWith:
-		x.compound(facts.Branch, n, func() { x.with(n) })
+		x.clause(0, n, func() { x.with(n) })
 	case kMatch:
-		x.compound(facts.Branch, n, func() { x.match(n) })
+		x.clause(facts.Choice, n, func() { x.match(n) })
 	case syntax.Error, kBlock:
 		x.block(n)
 	default:
@@ -45,9 +45,12 @@ func (x *extractor) govern(header facts.StmtID, walk func()) {
 	x.depth--
 }
 
-// compound opens the header of a statement or clause, and walks all of it.
-func (x *extractor) compound(kind facts.StmtKind, n syntax.Node, walk func()) {
-	header := x.Open(kind, x.header(n))
+func (x *extractor) clause(kind facts.Clause, n syntax.Node, walk func()) {
+	x.compound(x.OpenClause(kind, x.header(n)), n, walk)
+}
+
+// compound walks all of a statement or clause whose header is open.
+func (x *extractor) compound(header facts.StmtID, n syntax.Node, walk func()) {
 	x.addToBody(x.Owner, x.hashChildren(n))
 	x.govern(header, walk)
 }
@@ -90,17 +93,26 @@ func (x *extractor) simple(n syntax.Node) {
 			x.Stmts[stmt].Kind = facts.Doc
 			return
 		}
-		x.operandsOf(n)
+		for c := range t.NamedChildren(n) {
+			if id := x.expr(c); t.Kind(c) == kCall {
+				x.Mark(id, facts.Discarded)
+			}
+		}
 		x.notePublic(first)
 	case kReturn:
 		x.Stmts[stmt].Kind = facts.Return
 		if value := x.expr(first); value != 0 && x.function != nil {
 			x.function.returns = append(x.function.returns, value)
+		} else if x.function != nil {
+			x.Decls[x.function.decl].Flags |= facts.FallsOff
 		}
 		x.Scopes.Exit()
 	case kJump:
 		for c := range t.NamedChildren(n) {
-			x.noteRaised(x.expr(c))
+			id := x.expr(c)
+			if x.noteRaised(id); c == first {
+				x.Mark(id, facts.Raised)
+			}
 		}
 		x.Scopes.Exit()
 	case kAssert:
@@ -137,8 +149,8 @@ func (x *extractor) clauses(n syntax.Node) (clauses []syntax.Node) {
 	return clauses
 }
 
-func (x *extractor) plainClause(n syntax.Node) {
-	x.compound(facts.Branch, n, func() { x.body(n) })
+func (x *extractor) plainClause(kind facts.Clause, n syntax.Node) {
+	x.clause(kind, n, func() { x.body(n) })
 }
 
 // conditions walks an if, whose header is open, and the clauses after it.
@@ -160,13 +172,13 @@ func (x *extractor) conditions(n syntax.Node, clauses []syntax.Node) {
 		if x.Tree.Kind(clause) == kElse {
 			otherwise = clause
 		} else {
-			x.compound(facts.Branch, clause, func() { arm(clause) })
+			x.clause(facts.Alternative, clause, func() { arm(clause) })
 		}
 	}
 	x.Scopes.Join(append(arms, x.Scopes.Branch(func() {
 		x.Assume(failed)
 		if otherwise != syntax.None {
-			x.plainClause(otherwise)
+			x.plainClause(facts.Default, otherwise)
 		}
 	}))...)
 }
@@ -186,7 +198,7 @@ func (x *extractor) loop(n syntax.Node) {
 		})
 	}
 	for _, otherwise := range x.clauses(n) {
-		x.Scopes.Join(x.Scopes.Branch(func() { x.plainClause(otherwise) }), flow.Arm{})
+		x.Scopes.Join(x.Scopes.Branch(func() { x.plainClause(0, otherwise) }), flow.Arm{})
 	}
 }
 
@@ -211,12 +223,12 @@ func (x *extractor) try(n syntax.Node) {
 		case kExcept:
 			arms = append(arms, x.Scopes.Branch(func() {
 				x.Scopes.Interrupted(attempt, since)
-				x.compound(facts.Branch, clause, func() { x.handler(clause) })
+				x.clause(facts.Handler, clause, func() { x.handler(clause) })
 			}))
 		case kElse:
 			arms[0] = x.Scopes.Branch(func() {
 				x.Scopes.Join(attempt)
-				x.plainClause(clause)
+				x.plainClause(facts.Afterwards, clause)
 			})
 		case kFinally:
 			finally = clause
@@ -224,7 +236,7 @@ func (x *extractor) try(n syntax.Node) {
 	}
 	x.Scopes.Join(arms...)
 	if finally != syntax.None {
-		x.plainClause(finally)
+		x.plainClause(facts.Afterwards, finally)
 	}
 }
 
@@ -232,11 +244,11 @@ func (x *extractor) handler(n syntax.Node) {
 	t := x.Tree
 	switch caught := t.NamedChild(n, 0); t.Kind(caught) {
 	case kAsPattern:
-		class := x.expr(t.NamedChild(caught, 0))
+		class := x.Mark(x.expr(t.NamedChild(caught, 0)), facts.Caught)
 		x.Scopes.Define(x.Scopes.Variable(x.name(x.unwrap(t.Child(caught, fAlias)))), facts.Def{Type: class})
 	case kBlock:
 	default:
-		x.expr(caught)
+		x.Mark(x.expr(caught), facts.Caught)
 	}
 	x.body(n)
 }
@@ -251,61 +263,4 @@ func (x *extractor) with(n syntax.Node) {
 		x.store(target, x.awaitedIfAsync(n, x.Unary(facts.Entered, item, x.expr(manager))))
 	}
 	x.body(n)
-}
-
-func (x *extractor) match(n syntax.Node) {
-	t := x.Tree
-	subject := t.NamedChild(n, 0)
-	x.operandsOf(n)
-	arms := []flow.Arm{{}}
-	for clause := range t.NamedChildren(t.ChildOfKind(n, kBlock)) {
-		arms = append(arms, x.Scopes.Branch(func() {
-			x.compound(facts.Branch, clause, func() {
-				for part := range t.NamedChildren(clause) {
-					if class := x.pattern(part); class != 0 && t.Kind(subject) == kIdentifier {
-						x.Scopes.Narrow(x.name(subject), class, 0)
-					}
-				}
-				x.body(clause)
-			})
-		}))
-	}
-	x.Scopes.Join(arms...)
-}
-
-// pattern walks a part of a case's header, and returns the class that it matches.
-func (x *extractor) pattern(n syntax.Node) (class facts.ExprID) {
-	t := x.Tree
-	switch t.Kind(n) {
-	case syntax.Dropped, kBlock:
-	case kIfClause, kString, kConcatenated:
-		x.expr(n)
-	case kIdentifier:
-		x.store(n, 0)
-	case kDottedName:
-		if t.After(n) == n+2 {
-			x.store(n+1, 0)
-		} else {
-			x.dotted(n)
-		}
-	case kAsPattern:
-		class = x.pattern(t.NamedChild(n, 0))
-		x.assign(t.NamedChild(n, 1), facts.Def{Type: class})
-	case kKeywordPattern:
-		x.pattern(t.NamedChild(n, 1))
-	case kClassPattern:
-		class = x.dotted(n + 1)
-		for c := range t.NamedChildren(n) {
-			if c != n+1 {
-				x.pattern(c)
-			}
-		}
-	default:
-		for c := range t.NamedChildren(n) {
-			if inner := x.pattern(c); t.After(c) == t.After(n) && c == n+1 {
-				class = inner
-			}
-		}
-	}
-	return class
 }

@@ -19,7 +19,9 @@ func (x *extractor) class(whole, n, name syntax.Node) facts.DeclID {
 func (x *extractor) declareClass(d facts.Decl, whole, n syntax.Node) facts.DeclID {
 	t := x.Tree
 	body := t.Child(n, fBody)
-	d.Kind = facts.Class
+	if d.Kind = facts.Class; x.has(n, tAbstract) {
+		d.Flags |= facts.Abstract
+	}
 	x.Apart[n] = true
 	return x.Declare(d, facts.Span{Start: d.Span.Start, End: x.upTo(n, body).End}, func(id facts.DeclID) {
 		defer x.notExporting()()
@@ -74,6 +76,12 @@ func (x *extractor) members(class facts.DeclID, body syntax.Node) {
 		if x.has(c, tQuestion) {
 			d.Flags |= facts.Optional
 		}
+		if x.has(c, tAbstract) {
+			d.Flags |= facts.Abstract
+		}
+		if x.has(c, kOverride) {
+			d.Flags |= facts.Replaces
+		}
 		x.member(d, c, append(decorators, c))
 		decorators = nil
 	}
@@ -91,7 +99,7 @@ func (x *extractor) member(d facts.Decl, n syntax.Node, decorated []syntax.Node)
 	s := signature{decorated: decorated, this: new(x.this)}
 	switch {
 	case t.Kind(n) == kStaticBlock:
-		x.clause(n, t.Child(n, fBody))
+		x.clause(0, n, t.Child(n, fBody))
 		return
 	case t.Kind(n) == kCallSignature:
 		d.Name, d.Pos, d.Flags = x.Word(callSignature), t.Start(n), d.Flags|facts.Anonymous
@@ -180,7 +188,7 @@ func (x *extractor) addField(class facts.DeclID, name facts.NameID, pos uint32, 
 // parameterFields declares the parameters of a constructor that are also fields.
 func (x *extractor) parameterFields(class, method facts.DeclID, n syntax.Node) {
 	x.eachParameter(n, func(position int, p parameter) {
-		if param := x.ParamsOf(method)[position]; x.has(p.whole, kModifier) || x.has(p.whole, tReadonly) {
+		if param := x.ParamsOf(method)[position]; x.has(p.whole, kModifier) || x.has(p.whole, kOverride) || x.has(p.whole, tReadonly) {
 			field := x.addField(class, param.Name, x.Tree.Start(p.pattern), x.Decls[method].Stmt)
 			x.Bind(class, param.Name, x.addDef(facts.Def{Name: param.Name, Decl: field, Type: param.Type, Value: param.Default}))
 		}

@@ -9,16 +9,26 @@ import (
 	"github.com/faultline/faultline/internal/syntax"
 )
 
-// condition walks an expression whose truth may be tested.
+// condition walks an expression whose truth is tested.
 func (x *extractor) condition(n syntax.Node) (facts.ExprID, walk.Knowledge) {
+	id, holds := x.test(n)
+	return x.MarkTested(id), holds
+}
+
+// test walks an expression that may prove something, and whose value is still used.
+func (x *extractor) test(n syntax.Node) (facts.ExprID, walk.Knowledge) {
 	t := x.Tree
 	n = x.unwrap(n)
 	if t.Kind(n) == kUnary {
-		operand, holds := x.condition(t.NamedChild(n, 0))
+		operand, holds := x.test(t.NamedChild(n, 0))
 		if x.has(n, tNot) {
+			x.MarkTested(operand)
 			return x.Leaf(facts.Boolean, n, 0), holds.Negated()
 		} else if bytes.HasPrefix(t.Text(n), []byte(formDelete+" ")) {
 			return x.Operate(formDelete, n, operand), walk.Knowledge{}
+		}
+		if t.Text(n)[0] == 't' { // typeof
+			x.Mark(operand, facts.Tested|facts.Compared)
 		}
 		return x.Leaf(facts.Opaque, n, 0), walk.Knowledge{}
 	}
@@ -26,28 +36,48 @@ func (x *extractor) condition(n syntax.Node) (facts.ExprID, walk.Knowledge) {
 		id := x.expr(n)
 		return id, x.guarded(n, id)
 	}
-	left, first := x.condition(t.Child(n, fLeft))
+	left, first := x.test(t.Child(n, fLeft))
 	var right facts.ExprID
 	var second walk.Knowledge
-	walkRight := func() { right, second = x.condition(t.Child(n, fRight)) }
+	walkRight := func() { right, second = x.test(t.Child(n, fRight)) }
 	switch {
 	case x.has(n, tAnd):
+		x.MarkTested(left)
 		x.Assuming(first.IfTrue, walkRight)
-		return x.Listed(facts.Either, n, x.Leaf(facts.Nothing, n, 0), right), walk.Knowledge{IfTrue: append(first.IfTrue, second.IfTrue...)}
+		return x.Both(n, right), walk.Knowledge{IfTrue: append(first.IfTrue, second.IfTrue...)}
 	case x.has(n, tOr):
 		x.Assuming(first.IfFalse, walkRight)
-		return x.Binary(facts.Otherwise, n, left, right), walk.Knowledge{IfFalse: append(first.IfFalse, second.IfFalse...)}
+		return x.Binary(facts.Otherwise, n, x.MarkTested(left), right), walk.Knowledge{IfFalse: append(first.IfFalse, second.IfFalse...)}
 	}
 	walkRight()
 	switch {
 	case x.has(n, tPlus):
 		return x.Binary(facts.Add, n, left, right), walk.Knowledge{}
 	case x.has(n, tInstanceof):
+		x.Mark(left, facts.Tested|facts.Compared)
 		return x.Leaf(facts.Boolean, n, 0), x.proves(t.Child(n, fLeft), right, right)
 	case x.has(n, tIn):
 		return x.Operate(formHas, n, right, left), walk.Knowledge{}
+	case left == 0 || right == 0:
+	case isEquality(t.Source()[t.End(t.Child(n, fLeft)):t.Start(t.Child(n, fRight))]):
+		x.Equate(left, right)
+	default:
+		x.Mark(left, facts.Computed)
+		x.Mark(right, facts.Computed)
 	}
 	return x.Leaf(facts.Opaque, n, 0), walk.Knowledge{}
+}
+
+func isEquality(operator []byte) bool {
+	return bytes.Contains(operator, []byte("==")) || bytes.Contains(operator, []byte("!="))
+}
+
+// guardedBy marks the object of an optional step, or of an assertion that it is there.
+func (x *extractor) guardedBy(object facts.ExprID, holder, next syntax.Node) facts.ExprID {
+	if t := x.Tree; object != 0 && next != syntax.None && bytes.ContainsAny(t.Source()[t.End(holder)-1:max(t.Start(next), t.End(holder))], "?!") {
+		x.Mark(object, facts.Tested|facts.Compared)
+	}
+	return object
 }
 
 func (x *extractor) ternary(n syntax.Node) facts.ExprID {
@@ -110,7 +140,7 @@ func (x *extractor) guarded(n syntax.Node, id facts.ExprID) walk.Knowledge {
 // assertion walks a statement's call, and assumes what it asserts. Only a callee
 // that is named as assertions are is asked, as there are too many other calls.
 func (x *extractor) assertion(n syntax.Node) {
-	id := x.expr(n)
+	id := x.Mark(x.expr(n), facts.Discarded)
 	if name := x.Name(x.NameOf(id)); strings.HasPrefix(name, "assert") || strings.HasPrefix(name, "ensure") {
 		x.Assume(x.guarded(n, id).IfTrue)
 	}

@@ -23,7 +23,7 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 	case kCall, kNew:
 		return x.call(n)
 	case kSubscript:
-		object := x.expr(t.Child(n, fObject))
+		object := x.guardedBy(x.expr(t.Child(n, fObject)), t.Child(n, fObject), t.Child(n, fIndex))
 		if index := t.Child(n, fIndex); t.Kind(index) != kString {
 			return x.Binary(facts.Index, n, x.expr(index), object)
 		}
@@ -61,7 +61,7 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 	case kSpread:
 		return x.Unary(facts.Spread, n, x.expr(t.NamedChild(n, 0)))
 	case kBinary, kUnary:
-		id, _ := x.condition(n)
+		id, _ := x.test(n)
 		return id
 	case kTernary:
 		return x.ternary(n)
@@ -114,7 +114,7 @@ func (x *extractor) memberExpr(n syntax.Node) facts.ExprID {
 	if x.isOwnExports(holder) {
 		object = x.ownExports(holder)
 	} else {
-		object = x.narrowed(holder, x.expr(holder))
+		object = x.narrowed(holder, x.guardedBy(x.expr(holder), holder, name))
 	}
 	if name == syntax.None {
 		return object

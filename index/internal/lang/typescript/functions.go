@@ -11,6 +11,7 @@ type function struct {
 	returns, yields []facts.ExprID
 	result          facts.ExprID // its annotation
 	usesArguments   bool
+	fallsOff        bool
 	// suite is set in a callback that declares others, as a test runner's do.
 	suite bool
 }
@@ -87,6 +88,9 @@ func (x *extractor) declareFunction(d facts.Decl, n syntax.Node, s signature) fa
 		}
 		if x.function.result = result; t.Kind(body) == kBlock {
 			x.statements(body)
+			if x.function.fallsOff || x.MayFallOff(x.Decls[id].Stmt) {
+				x.Decls[id].Flags |= facts.FallsOff
+			}
 		} else if body != syntax.None {
 			x.returning(x.Span(body), body)
 		}

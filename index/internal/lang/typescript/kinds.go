@@ -62,6 +62,7 @@ const (
 	kMember
 	kMethod
 	kModifier
+	kOverride
 	kNamedImports
 	kNamespace
 	kNamespaceExport
@@ -124,6 +125,7 @@ const (
 	tSet
 	tStar
 	tStatic
+	tAbstract
 )
 
 const (

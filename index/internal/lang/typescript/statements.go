@@ -1,6 +1,8 @@
 package typescript
 
 import (
+	"slices"
+
 	"github.com/faultline/faultline/index/internal/lang/flow"
 	"github.com/faultline/faultline/index/internal/lang/walk"
 	"github.com/faultline/faultline/internal/facts"
@@ -74,7 +76,7 @@ func (x *extractor) statement(whole, n syntax.Node) {
 	case kWrapper, kLabeled: // else, or a label
 		x.statement(t.NamedChild(n, 0), t.NamedChild(n, 0))
 	case kIf:
-		x.conditional(n)
+		x.conditional(n, 0)
 	case kFor, kForIn, kWhile:
 		x.scoped(func() { x.loop(n) })
 	case kSwitch:
@@ -103,10 +105,14 @@ func (x *extractor) simple(n syntax.Node) {
 		x.assertion(first)
 	default:
 		x.Open(facts.Simple, x.Span(n))
-		x.operands(n)
-		if t.Kind(n) == kJump {
-			x.Scopes.Exit()
+		if t.Kind(n) != kJump {
+			x.operands(n)
+			return
 		}
+		if id := x.expr(first); t.Text(n)[0] == 't' {
+			x.Mark(id, facts.Raised)
+		}
+		x.Scopes.Exit()
 	}
 }
 
@@ -116,24 +122,26 @@ func (x *extractor) returning(span facts.Span, value syntax.Node) {
 		x.expr(value)
 	} else if id := x.keptAs(value, x.function.result); id != 0 {
 		x.function.returns = append(x.function.returns, id)
+	} else {
+		x.function.fallsOff = true
 	}
 	x.Scopes.Exit()
 }
 
 func (x *extractor) nested(n syntax.Node) { x.statement(n, n) }
 
-func (x *extractor) conditional(n syntax.Node) {
+func (x *extractor) conditional(n syntax.Node, kind facts.Clause) {
 	t := x.Tree
 	then, otherwise := t.Child(n, fConsequence), t.Child(n, fAlternative)
-	header := x.Open(facts.Branch, x.upTo(n, then))
+	header := x.OpenClause(kind, x.upTo(n, then))
 	_, holds := x.condition(t.Child(n, fCondition))
 	x.Govern(header, func() {
 		x.Scopes.Join(x.arm(holds.IfTrue, then), x.Scopes.Branch(func() {
 			x.Assume(holds.IfFalse)
 			if body := t.NamedChild(otherwise, 0); t.Kind(body) == kIf {
-				x.conditional(body)
+				x.conditional(body, facts.Alternative)
 			} else if body != syntax.None {
-				x.clause(otherwise, body)
+				x.clause(facts.Default, otherwise, body)
 			}
 		}))
 	})
@@ -146,8 +154,8 @@ func (x *extractor) arm(holds []walk.Narrowing, body syntax.Node) flow.Arm {
 	})
 }
 
-func (x *extractor) clause(n, body syntax.Node) {
-	x.Govern(x.Open(facts.Branch, x.upTo(n, body)), func() { x.nested(body) })
+func (x *extractor) clause(kind facts.Clause, n, body syntax.Node) {
+	x.Govern(x.OpenClause(kind, x.upTo(n, body)), func() { x.nested(body) })
 }
 
 func (x *extractor) loop(n syntax.Node) {
@@ -176,6 +184,8 @@ func (x *extractor) loop(n syntax.Node) {
 					x.Scopes.Define(v, def)
 				})
 			}
+		case t.Field(c) == fCondition:
+			x.condition(c)
 		default:
 			x.expr(c)
 		}
@@ -192,8 +202,8 @@ func (x *extractor) loop(n syntax.Node) {
 func (x *extractor) switchStatement(n syntax.Node) {
 	t := x.Tree
 	body := t.Child(n, fBody)
-	header := x.Open(facts.Branch, x.upTo(n, body))
-	x.expr(t.Child(n, fValue))
+	header := x.OpenClause(facts.Choice, x.upTo(n, body))
+	x.Mark(x.expr(t.Child(n, fValue)), facts.Compared)
 	x.scoped(func() {
 		// A case can fall through or break anywhere, just as the body of a loop can.
 		x.Govern(header, func() {
@@ -208,8 +218,10 @@ func (x *extractor) switchStatement(n syntax.Node) {
 
 func (x *extractor) switchCase(n syntax.Node) {
 	t := x.Tree
-	header := x.Open(facts.Branch, x.upTo(n, t.Child(n, fBody)))
-	x.expr(t.Child(n, fValue))
+	header := x.OpenClause(facts.Alternative, x.upTo(n, t.Child(n, fBody)))
+	if x.expr(t.Child(n, fValue)) == 0 {
+		x.Stmts[header].Clause = facts.Default
+	}
 	x.Govern(header, func() {
 		x.Scopes.Join(flow.Arm{}, x.Scopes.Branch(func() {
 			for c := range t.NamedChildren(n) {
@@ -225,22 +237,40 @@ func (x *extractor) switchCase(n syntax.Node) {
 func (x *extractor) try(n syntax.Node) {
 	t := x.Tree
 	body, handler, finalizer := t.Child(n, fBody), t.Child(n, fHandler), t.Child(n, fFinalizer)
-	x.Govern(x.Open(facts.Branch, x.upTo(n, body)), func() {
+	x.Govern(x.OpenClause(facts.Attempt, x.upTo(n, body)), func() {
 		since := facts.DefID(len(x.Defs))
 		arms := []flow.Arm{x.arm(nil, body)}
 		if handler != syntax.None {
 			arms = append(arms, x.Scopes.Branch(func() {
 				x.Scopes.Interrupted(arms[0], since)
 				x.scoped(func() {
-					header := x.Open(facts.Branch, x.upTo(handler, t.Child(handler, fBody)))
+					header := x.OpenClause(facts.Handler, x.upTo(handler, t.Child(handler, fBody)))
 					x.destructure(t.Child(handler, fParameter), facts.Def{}, x.local)
 					x.Govern(header, func() { x.nested(t.Child(handler, fBody)) })
+					x.markCaught(header, x.name(t.Child(handler, fParameter)))
 				})
 			}))
 		}
 		x.Scopes.Join(arms...)
 		if finalizer != syntax.None {
-			x.clause(finalizer, t.Child(finalizer, fBody))
+			x.clause(facts.Afterwards, finalizer, t.Child(finalizer, fBody))
 		}
 	})
+}
+
+// markCaught marks the classes that a handler tests its error for, if it throws that error again.
+func (x *extractor) markCaught(handler facts.StmtID, caught facts.NameID) {
+	first, end := x.ExprsUnder(handler)
+	if !slices.ContainsFunc(x.Exprs[first:end], func(e facts.Expr) bool {
+		return e.Flags&facts.Raised != 0 && e.Kind == facts.Name && facts.NameID(e.A) == caught
+	}) {
+		return
+	}
+	for _, def := range slices.Backward(x.Defs) {
+		if def.Stmt < handler {
+			break
+		} else if def.Kind == facts.Narrowed && def.Name == caught && x.Exprs[def.Type].Kind != facts.Call {
+			x.Mark(def.Type, facts.Caught)
+		}
+	}
 }

@@ -115,7 +115,7 @@ var nodes = map[string]syntax.Kind{
 	"optional_chain":                        syntax.Dropped,
 	"optional_parameter":                    kOptionalParameter,
 	"optional_type":                         kWrapper,
-	"override_modifier":                     kModifier,
+	"override_modifier":                     kOverride,
 	"pair":                                  kPair,
 	"pair_pattern":                          kPair,
 	"parenthesized_expression":              kWrapper,
@@ -188,6 +188,7 @@ var tokens = map[string]syntax.Kind{
 	"of":         tOf,
 	"readonly":   tReadonly,
 	"set":        tSet,
+	"abstract":   tAbstract,
 	"static":     tStatic,
 	"||":         tOr,
 }

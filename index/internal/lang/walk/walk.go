@@ -82,6 +82,13 @@ func (w *Walker) Open(kind facts.StmtKind, span facts.Span) facts.StmtID {
 	return id
 }
 
+// OpenClause begins the header of a clause.
+func (w *Walker) OpenClause(clause facts.Clause, span facts.Span) facts.StmtID {
+	id := w.Open(facts.Branch, span)
+	w.Stmts[id].Clause = clause
+	return id
+}
+
 // Govern walks the statements under a header.
 func (w *Walker) Govern(header facts.StmtID, walk func()) {
 	outer := w.Parent

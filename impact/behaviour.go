@@ -1,0 +1,134 @@
+package impact
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/shape"
+)
+
+// origin is a declaration that now gives another sort of value.
+type origin struct {
+	*Change
+	was, now shape.Any
+	// ceiling is the most that can be said of what comes of it.
+	ceiling Score
+}
+
+// followChangedValues finds the results and variables whose shape has changed, and the uses that they no longer serve.
+func (c *comparison) followChangedValues() {
+	var origins []origin
+	isOrigin := map[graph.Key]bool{}
+	for _, change := range c.Changes {
+		if o, changed := c.originOf(change); changed {
+			origins, isOrigin[change.After.Key()] = append(origins, o), true
+		}
+	}
+	for _, o := range origins {
+		t := &trace{comparison: c, origin: o, isOrigin: isOrigin, seen: map[stop]bool{}, iterated: map[stop]facts.ExprID{}}
+		t.fromUsers(o.After, value{was: o.was, now: o.now, ceiling: o.ceiling})
+	}
+}
+
+func (c *comparison) originOf(change *Change) (o origin, changed bool) {
+	before, after := change.Before, change.After
+	if !change.altered() || before.Decl().Kind != after.Decl().Kind || after.Index == facts.Module || after.Decl().Kind == facts.Class {
+		return o, false
+	}
+	old, d, in := before.Decl(), after.Decl(), c.is(after.Source)
+	o = origin{Change: change, ceiling: Hard}
+	if d.Kind.Callable() {
+		if old.HeaderHash != d.HeaderHash && (in.IsWrapped(after) || c.was(before.Source).IsWrapped(before)) {
+			return o, false // a decorator may make up for the rest
+		}
+		o.was, o.now = c.was(before.Source).Result(before), in.Result(after)
+	} else {
+		o.was, o.now = c.was(before.Source).Held(before), in.Held(after)
+	}
+	sameCode := old.BodyHash == d.BodyHash && (old.Flags^d.Flags)&facts.Async == 0
+	switch {
+	case old.Results != d.Results:
+		return o, false // each call has been counted
+	case d.Kind.Callable() && old.Returns == 0 && old.Flags&facts.Generator == 0 && (old.Flags^d.Flags)&facts.Async == 0 && (old.TypeHash == d.TypeHash || !o.was.Known()) && !o.now.IsLazy():
+		return o, false // it gave nothing that anyone could use
+	case sameCode && !in.Compiled && old.Type == 0, sameCode && !o.was.Known() && !o.was.Has(shape.Awaitable):
+		return o, false // it only says now what it did before
+	case sameCode && !in.Compiled, d.Flags&facts.Retyped != 0:
+		o.ceiling = Medium
+	case old.Flags&^d.Flags&facts.Async != 0:
+		o.now = o.now.Map(plain)
+	}
+	if len(o.now.Since(o.was)) == 0 || d.Kind != facts.Function && d.Kind != facts.Method && !o.was.Known() {
+		return o, false
+	}
+	o.describe()
+	return o, true
+}
+
+func plain(s shape.Shape) shape.Any {
+	if s.Kind == shape.Unknown {
+		s.Kind = shape.Plain
+	}
+	return shape.Any{s}
+}
+
+// altered reports whether a declaration is there in both snapshots, under one name.
+func (c *Change) altered() bool {
+	return c.Before.Exists() && c.After.Exists() && c.Kind != Renamed && c.Kind != Rerouted && c.Kind != Settings
+}
+
+// describe gives the change its detail, and the score that its new shape calls for.
+func (o origin) describe() {
+	was, now, verb := o.was, o.now, holds
+	if o.After.Decl().Kind.Callable() {
+		verb = returns
+		if len(was) == 1 && len(now) == 1 && was.Has(shape.Awaitable) && now.Has(shape.Awaitable) {
+			was, now, verb = was[0].Item(0), now[0].Item(0), resolves
+		} else if len(was) == 1 && len(now) == 1 && o.After.Decl().Results > 2 && len(was[0].Items) == len(now[0].Items) {
+			was, now = firstDifference(was[0], now[0])
+		}
+	}
+	fresh, score := now.Since(was), Soft
+	var lost []string
+	for _, s := range fresh {
+		for _, old := range was {
+			lost = append(lost, s.Lost(old)...)
+		}
+	}
+	switch slices.Sort(lost); {
+	case len(lost) > 0:
+		o.Detail, score = fmt.Sprintf("%s %s without %s", verb.surely, fresh, quoted(slices.Compact(lost))), Hard
+	case len(fresh) < len(now):
+		o.Detail, score = verb.maybe+" "+fresh.String(), Medium
+	default:
+		o.Detail = verb.surely + " " + fresh.String()
+		if now.Transforms(was) {
+			score = Hard
+		}
+	}
+	if score = min(score, o.ceiling); score > Soft && (was.Known() || now.IsLazy() || fresh.Has(shape.Nothing)) {
+		if o.Score = max(o.Score, score); o.Kind == Body || o.Kind == Annotation && score == Hard {
+			o.Kind = Result
+		}
+	}
+}
+
+type verb struct{ surely, maybe string }
+
+var (
+	holds    = verb{"is now", "may now be"}
+	returns  = verb{"now returns", "may now return"}
+	resolves = verb{"now resolves to", "may now resolve to"}
+)
+
+// firstDifference returns the first of a function's several results that has changed.
+func firstDifference(was, now shape.Shape) (shape.Any, shape.Any) {
+	for i := range now.Items {
+		if len(now.Item(i).Since(was.Item(i))) > 0 {
+			return was.Item(i), now.Item(i)
+		}
+	}
+	return shape.Any{was}, shape.Any{now}
+}

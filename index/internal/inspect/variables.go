@@ -1,0 +1,123 @@
+package inspect
+
+import (
+	"slices"
+
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/shape"
+)
+
+// read returns what a name or a member holds where it is used.
+func (in *Inspector) read(source *graph.Source, id facts.ExprID) (held shape.Any) {
+	f := source.Facts
+	x := &f.Exprs[id]
+	if x.Kind == facts.Name && x.Def() != 0 && f.Defs[x.B].Decl == 0 && f.Defs[x.B].Kind != facts.Imported {
+		held = in.filled(in.definition(source, x.Def()), source, id)
+	} else if decl := in.Resolve(source, id).Decl; decl.Exists() {
+		held = in.Held(decl)
+	}
+	switch guard := guardOf(f, id); {
+	case guard == byType:
+		return shape.Anything
+	case guard == byPresence:
+		held = held.Without(shape.Nothing)
+	}
+	if !held.Known() && !held.Has(shape.Nothing) && !held.IsLazy() {
+		return in.Typed(source, id)
+	}
+	return held
+}
+
+func (in *Inspector) definition(source *graph.Source, id facts.DefID) shape.Any {
+	return remembered(in.definitions, definition{source, id}, func() (held shape.Any) {
+		f := source.Facts
+		switch d := &f.Defs[id]; d.Kind {
+		case facts.Merged:
+			for _, part := range f.List(facts.ListID(d.Of)) {
+				held = held.Or(in.deeper(func() shape.Any { return in.definition(source, facts.DefID(part)) }))
+			}
+			return held
+		case facts.Parameter:
+			return in.Parameter(source.Symbol(f.Stmts[d.Stmt].Owner), int(d.Of))
+		case facts.Reassigned, facts.Assigned, facts.Alias, facts.Receiver:
+			if d.Kind == facts.Reassigned && in.Pointers && d.Type == 0 {
+				return in.definition(source, facts.DefID(d.Of))
+			}
+			if d.Type != 0 && (in.Compiled || d.Value == 0) {
+				return in.Type(source, d.Type)
+			}
+			if held = in.Value(source, d.Value); !held.Known() && !held.IsLazy() && d.Type != 0 {
+				return in.Type(source, d.Type)
+			}
+			return held
+		}
+		return shape.Anything
+	})
+}
+
+// Parameter returns what one is declared to take.
+func (in *Inspector) Parameter(function graph.Symbol, index int) shape.Any {
+	p := function.Params()[index]
+	if p.Kind == facts.Rest || p.Kind == facts.RestKeywords || p.Type == 0 {
+		return shape.Anything
+	}
+	declared := in.Type(function.Source, p.Type)
+	if p.Default != 0 && (in.Structural || function.Source.Facts.Exprs[p.Default].Kind == facts.Nothing) {
+		declared = declared.Or(in.Of(shape.Nothing))
+	}
+	return declared
+}
+
+// filled allows for what the other uses of a local variable may put into it.
+func (in *Inspector) filled(held shape.Any, source *graph.Source, use facts.ExprID) shape.Any {
+	if !held.Has(shape.Mapping, shape.List, shape.Set) {
+		return held
+	}
+	keys, known := in.Stored(source, use)
+	if !known {
+		return vague(held)
+	}
+	return held.Map(func(s shape.Shape) shape.Any {
+		if s.Kind != shape.Mapping && len(keys) > 0 {
+			return vague(shape.Any{s})
+		}
+		s.Keys, s.Items = slices.Clone(s.Keys), slices.Clone(s.Items)
+		for _, key := range keys {
+			if i := slices.Index(s.Keys, key); i >= 0 {
+				s.Items[i] = shape.Anything
+			} else if s.Keys != nil {
+				s.Keys, s.Items = append(s.Keys, key), append(s.Items, shape.Anything)
+			}
+		}
+		return shape.Any{s}
+	})
+}
+
+// Stored returns the literal keys under which the other uses of a name in its function store
+// something. They are not known if one of those may alter it in another way.
+func (in *Inspector) Stored(source *graph.Source, use facts.ExprID) (keys []string, known bool) {
+	f, consumers := source.Facts, in.Consumers(source, use)
+	first, end := f.ExprsUnder(f.Decls[f.Runner(f.StmtOf(use))].Stmt)
+	for id := first; id < end; id++ {
+		if x := &f.Exprs[id]; x.Kind != facts.Name || x.A != f.Exprs[use].A || id == use {
+			continue
+		}
+		if len(consumers.Definitions[id]) > 0 && id < use {
+			return nil, false
+		}
+		for _, consumer := range consumers.Operations[id] {
+			c, key := &f.Exprs[consumer], useBy(f, consumer).Key
+			if c.Kind == facts.Index {
+				key = f.Literal(facts.ExprID(c.A))
+			}
+			switch stores := c.Flags&facts.Stored != 0; {
+			case stores && key != "":
+				keys = append(keys, key)
+			case stores, id < use && (c.Kind == facts.Call || c.Kind == facts.Keyword || c.Kind == facts.Union || c.Flags&facts.Called != 0 && !readers[key]):
+				return nil, false
+			}
+		}
+	}
+	return keys, true
+}
