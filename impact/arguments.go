@@ -26,7 +26,7 @@ func (c *comparison) findMistypedArguments() {
 		}
 		before, after := change.Before, change.After
 		was, in := c.was(before.Source), c.is(after.Source)
-		if d := after.Decl(); d.Kind == facts.Field && d.Type != 0 && before.Decl().Type != 0 && d.TypeHash != before.Decl().TypeHash {
+		if d := after.Decl(); d.Kind == facts.Field && d.Type != 0 && before.Decl().Type != 0 && d.TypeHash != before.Decl().TypeHash && !in.Converts(after) {
 			c.checkWrites(c.retype(change, after.QualifiedName(), was.Held(before), in.Held(after)))
 		}
 		for i, p := range after.Params() {

@@ -53,7 +53,7 @@ func (c *comparison) originOf(change *Change) (o origin, changed bool) {
 		return o, false // each call has been counted
 	case d.Kind.Callable() && old.Returns == 0 && old.Flags&facts.Generator == 0 && (old.Flags^d.Flags)&facts.Async == 0 && (old.TypeHash == d.TypeHash || !o.was.Known()) && !o.now.IsLazy():
 		return o, false // it gave nothing that anyone could use
-	case sameCode && !in.Compiled && old.Type == 0, sameCode && !o.was.Known() && !o.was.Has(shape.Awaitable):
+	case !in.Compiled && old.Type == 0 && d.Type != 0 && (sameCode || !o.now.IsLazy() && !in.Shown(after).Known()), sameCode && !o.was.Known() && !o.was.Has(shape.Awaitable):
 		return o, false // it only says now what it did before
 	case sameCode && !in.Compiled, d.Flags&facts.Retyped != 0:
 		o.ceiling = Medium
@@ -103,7 +103,9 @@ func (o origin) describe() {
 	case len(fresh) < len(now):
 		o.Detail, score = verb.maybe+" "+fresh.String(), Medium
 	default:
-		o.Detail = verb.surely + " " + fresh.String()
+		if o.Detail = verb.surely + " " + fresh.String(); fresh.String() == was.Without(shape.Nothing).String() {
+			o.Detail += " with other contents"
+		}
 		if now.Transforms(was) {
 			score = Hard
 		}

@@ -52,7 +52,7 @@ func (t *trace) checkUse(file *graph.File, from facts.ExprID, to shape.Destinati
 		return false
 	}
 	site := &f.Exprs[to.Site]
-	if worst == shape.Risky && (!t.stood(file, to.Site) && (in.Promises || use.Op != shape.Discard) || use.Op == shape.Test && (v.ceiling != Hard || v.hops > 0)) {
+	if worst == shape.Risky && (!t.stood(file, to.Site) && (in.Promises || use.Op != shape.Discard) || v.ceiling != Hard && (v.altered || use.Op == shape.Test) || use.Op == shape.Test && v.hops > 0) {
 		return false // it may be meant so
 	}
 	if isLenient(file.Source) || isLenient(t.origin.After.Source) {

@@ -130,7 +130,9 @@ func (t *trace) arrive(file *graph.File, from facts.ExprID, to shape.Destination
 	case shape.Declared:
 		t.checkType(file, to, v, "it is put")
 	case shape.Escapes:
-		t.warnOfPassing(file, to.Site, v.present(true), "it is passed on as it is")
+		if v.now.IsLazy() || v.was.IsLazy() || v.now.Has(shape.Tuple) {
+			t.warnOfPassing(file, to.Site, v.present(true), "it is passed on as it is")
+		}
 	}
 }
 

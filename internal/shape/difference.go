@@ -23,6 +23,9 @@ func (s Shape) serves(old Shape) bool {
 		if s.Kind == Mapping && s.Keys != nil {
 			former = old.Item(slices.Index(old.Keys, s.Keys[i]))
 		}
+		if s.Kind == List || s.Kind == Set || s.Kind == Iterator {
+			item = item.Without(Nothing) // it is more often a slip of the annotation than meant
+		}
 		// What was not known is no reason to look at each use of an item, unless that is now surely of no use as it is.
 		if fresh := item.Since(former); len(fresh) > 0 && (former.Known() || fresh.IsLazy()) {
 			return false

@@ -29,6 +29,11 @@ func (in *Inspector) Constructor(class graph.Symbol) (fields []shape.Field, posi
 	return fields, positional, known
 }
 
+// Converts reports whether a library's base may turn what a field is given into its type.
+func (in *Inspector) Converts(field graph.Symbol) bool {
+	return !in.Compiled && !in.isBare(shape.Shape{Class: field.Parent()})
+}
+
 // IsContract reports whether a class is met by having its members, without deriving from it.
 func (in *Inspector) IsContract(class graph.Symbol) bool {
 	return class.Decl().Form == facts.Interface || in.Contract != nil && in.Contract(class)

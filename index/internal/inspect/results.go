@@ -37,14 +37,14 @@ func (in *Inspector) result(function graph.Symbol) shape.Any {
 // Returned returns what a function's return statements give, under its annotation.
 func (in *Inspector) Returned(function graph.Symbol) shape.Any {
 	d, source := function.Decl(), function.Source
-	declared, returns := in.Type(source, d.Type), source.Facts.List(d.Returns)
+	declared := in.Type(source, d.Type)
 	switch {
 	case in.Pointers:
 		return in.nilable(function, declared)
 	case d.Type != 0 && in.Compiled, isStub(function):
 		return declared
 	}
-	all := in.anyOf(source, returns).Map(func(s shape.Shape) shape.Any {
+	all := in.Shown(function).Map(func(s shape.Shape) shape.Any {
 		// An annotation says more than a guess, and callers may count on no subclass.
 		if s.Kind == shape.Unknown || s.Kind == shape.Object && declared.Has(shape.Object) {
 			return declared
@@ -58,6 +58,11 @@ func (in *Inspector) Returned(function graph.Symbol) shape.Any {
 		return shape.Anything
 	}
 	return all
+}
+
+// Shown returns what a function's return statements show by themselves.
+func (in *Inspector) Shown(function graph.Symbol) shape.Any {
+	return in.anyOf(function.Source, function.Source.Facts.List(function.Decl().Returns))
 }
 
 // IsWrapped reports whether a decorator may alter what a function takes and gives.
