@@ -1,7 +1,6 @@
 package impact
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/faultline/faultline/internal/facts"
@@ -29,15 +28,18 @@ type Finding struct {
 // Step is one place that a changed value passes.
 type Step struct {
 	Source *graph.Source
-	Span   facts.Span
+	Site   facts.ExprID
 	Text   string
 }
 
 // Line returns the line of the step, from 1.
-func (s Step) Line() int { return s.Source.Facts.Layout.Line(s.Span.Start) }
+func (s Step) Line() int { return s.Source.Line(s.Site) }
+
+// Span returns where the step stands.
+func (s Step) Span() facts.Span { return s.Source.Facts.SpanOf(s.Site) }
 
 func stepAt(source *graph.Source, site facts.ExprID, format string, args ...any) Step {
-	return Step{source, source.Facts.SpanOf(site), fmt.Sprintf(format, args...)}
+	return Step{source, visible(source.Facts, site), fmt.Sprintf(format, args...)}
 }
 
 // Span returns where the finding stands.
@@ -56,7 +58,10 @@ func (f *Finding) Line() int { return f.File.Facts.Layout.Line(f.Span().Start) }
 
 // Owner returns the declaration that the finding is in.
 func (f *Finding) Owner() graph.Symbol {
-	return f.File.Symbol(cmp.Or(f.at, f.File.Facts.Owner(f.Site)))
+	if f.at != 0 {
+		return f.File.Symbol(f.at)
+	}
+	return f.File.Symbol(f.File.Facts.Owner(f.Site))
 }
 
 func (f *Finding) sameSite(other *Finding) bool {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -197,5 +198,49 @@ func TestAnErrorInTheBaselineIsNotNew(t *testing.T) {
 	report := newTypist(t, library+standing, user).set(strings.Replace(library, "last()", "last(a)", 1) + standing)
 	if len(report.Unparsed) != 0 || len(report.Findings) != 1 {
 		t.Errorf("unparsed %q, findings %q", report.Unparsed, findings(report))
+	}
+}
+
+func TestAValueIsFollowedUpToABound(t *testing.T) {
+	chain := func(length int) string {
+		text := "from lib import f0\n"
+		for i := 1; i <= length; i++ {
+			text += fmt.Sprintf("def f%d(): return f%d()\n", i, i-1)
+		}
+		return text + fmt.Sprintf("def use(): return len(f%d())\n", length)
+	}
+	isHard := func(f *impact.Finding) bool { return f.Score == impact.Hard }
+
+	near := newTypist(t, "def f0(): return [1]", chain(5)).set("def f0(): yield 1")
+	i := slices.IndexFunc(near.Findings, isHard)
+	if i < 0 || len(near.Bounded) > 0 {
+		t.Fatalf("within the bound: found %q, and %d changes are bounded", findings(near), len(near.Bounded))
+	}
+	if steps := near.Findings[i].Steps; len(steps) != 11 || steps[0].Text != "f0 is called" || steps[9].Text != "f5 returns it" || steps[9].Line() != 6 {
+		t.Errorf("the steps are %v", steps)
+	}
+
+	far := newTypist(t, "def f0(): return [1]", chain(6)).set("def f0(): yield 1")
+	if slices.ContainsFunc(far.Findings, isHard) || len(far.Bounded) != 1 {
+		t.Errorf("past the bound: found %q, and %d changes are bounded", findings(far), len(far.Bounded))
+	}
+
+	cycle := newTypist(t, "def f0(): return [1]", "from lib import f0\ndef again(n): return again(n - 1) if n else f0()").set("def f0(): yield 1")
+	if len(cycle.Bounded) > 0 {
+		t.Error("a recursion was followed up to the bound")
+	}
+}
+
+func TestDetails(t *testing.T) {
+	for _, c := range []struct{ before, after, want string }{
+		{"LIMIT = 10", "LIMIT = 20", "is now 20, not 10"},
+		{"def f(mode='a'): pass", "def f(mode='b'): pass", `now has "b", not "a", as the default of "mode", which is used by 1 call`},
+		{"def f(): return 1, 2", "def f(): return 1, 2, 3", "now returns a tuple of 3"},
+		{"async def f(): return {'a': 1, 'b': 2}", "async def f(): return {'a': 1}", `now resolves to a dict without "b"`},
+	} {
+		report := newTypist(t, c.before, "from lib import *\nf()\nf('c')").set(c.after)
+		if len(report.Changes) != 1 || report.Changes[0].Detail != c.want {
+			t.Errorf("%q to %q: got %+v, want %q", c.before, c.after, report.Changes, c.want)
+		}
 	}
 }

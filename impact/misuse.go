@@ -96,6 +96,9 @@ func (t *trace) checkType(file *graph.File, to shape.Destination, v value, what 
 	v.was = t.inPresent(v.was) // as the type is
 	fits := func(s shape.Shape) shape.Verdict { return in.Fits(s, to.Type) }
 	score, failing, worst := judge(v, fits, fits)
+	if score == 0 && in.Compiled && v.now.IsLazy() && !to.Type.Known() && !to.Type.IsLazy() && to.Way != shape.Returned {
+		t.warnOfPassing(file, to.Site, v, "it is passed on as it is")
+	}
 	if score == 0 || worst == shape.Risky && !t.stood(file, to.Site) {
 		return false
 	}

@@ -83,7 +83,7 @@ func (v *view) diagnoseChange(change *impact.Change, byPath map[string][]protoco
 		d.RelatedInformation = slices.Clip(toEdit)
 		for _, step := range finding.Steps {
 			if step.Source != finding.File.Source || step.Line() != finding.Line() {
-				d.RelatedInformation = append(d.RelatedInformation, related(v.uri(step.Source.Path), v.rangeOf(step.Source, step.Span), step.Text))
+				d.RelatedInformation = append(d.RelatedInformation, related(v.uri(step.Source.Path), v.rangeOf(step.Source, step.Span()), step.Text))
 			}
 		}
 		byPath[finding.File.Path] = append(byPath[finding.File.Path], d)

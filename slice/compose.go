@@ -132,7 +132,9 @@ func (p piece) fullName() string {
 }
 
 func (p piece) shortName() string {
-	if p.role == aFinding {
+	if p.role == aFinding && p.site == 0 {
+		return strconv.Itoa(p.of.Line())
+	} else if p.role == aFinding {
 		return strconv.Itoa(p.of.Source.Line(p.site))
 	}
 	return strings.TrimPrefix(p.fullName(), p.of.Source.Path+"::")

@@ -65,6 +65,9 @@ func (c *cutter) cutFinding(e *excerpt, f *impact.Finding) {
 		return
 	}
 	e.site(f.File.Source, f.Site, true)
+	for _, step := range f.Steps {
+		e.site(step.Source, step.Site, false)
+	}
 	if f.Cause.Before.Key() != f.Cause.After.Key() {
 		e.importOf(f.File.Source, f.Site)
 	}

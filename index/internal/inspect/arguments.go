@@ -22,7 +22,9 @@ func (o *onward) argument(call, arg facts.ExprID) {
 	callee := o.Eval(o.source, x.Operand())
 	switch {
 	case x.Flags&facts.Fields != 0:
-		o.field(o.AsType(callee), keyword)
+		o.field(x.Operand(), keyword)
+	case position > 0 && callee.Is(link.External) && callee.Text == o.Append:
+		o.declared(o.Value(o.source, facts.ExprID(args[0])).Map(shape.Shape.Element))
 	case callee.Is(link.Class):
 		o.constructed(callee, position, keyword)
 	case callee.Is(link.Function):
@@ -49,12 +51,13 @@ func soleCallee(callee *link.Value) *link.Value {
 }
 
 // field follows a value into a literal of a class, or into an item of one of a container.
-func (o *onward) field(whole *link.Value, key string) {
+func (o *onward) field(class facts.ExprID, key string) {
+	whole := o.AsType(o.Eval(o.source, class))
 	switch s := o.Member(whole, key).Decl; {
 	case whole.Is(link.Instance) && s.Exists():
 		o.kept(s)
-	case whole.Is(link.Collection) && whole.Of.Is(link.Instance):
-		o.add(shape.Destination{Way: shape.Declared, Site: o.id, Type: o.instance(whole.Of)})
+	case whole.Is(link.Collection):
+		o.declared(o.Type(o.source, class).Map(shape.Shape.Element))
 	}
 }
 
@@ -65,7 +68,7 @@ func (o *onward) constructed(class *link.Value, position int, keyword string) {
 	}
 	if o.Pointers { // a conversion
 		if o.IsContract(class.Symbol) {
-			o.add(shape.Destination{Way: shape.Declared, Site: o.id, Type: o.instance(class)})
+			o.declared(o.instance(class))
 		}
 		return
 	}

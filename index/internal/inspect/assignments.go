@@ -13,9 +13,12 @@ func (o *onward) assignment(id facts.DefID) {
 		return
 	}
 	if d.Type != 0 {
-		if o.add(shape.Destination{Way: shape.Declared, Site: o.id, Type: o.Type(o.source, d.Type)}); o.Compiled {
+		if o.declared(o.Type(o.source, d.Type)); o.Compiled {
 			return
 		}
+	} else if o.keepsFirstType(o.f, d) {
+		o.declared(o.definition(o.source, facts.DefID(d.Of)))
+		return
 	}
 	switch {
 	case d.Decl != 0:

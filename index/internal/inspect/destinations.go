@@ -62,12 +62,16 @@ var markedUses = []struct {
 func (o *onward) marked() {
 	flags := o.f.Exprs[o.id].Flags
 	var peer shape.Any
-	if next := o.id + 1; int(next) < len(o.f.Exprs) && o.f.Exprs[next].Flags&flags&(facts.Compared|facts.Computed) != 0 && o.f.Literal(next) != "" {
+	if next := o.id + 1; int(next) < len(o.f.Exprs) && o.f.Exprs[next].Flags&flags&(facts.Compared|facts.Computed) != 0 && isScalarLiteral(o.f.Exprs[next].Kind) {
 		peer = o.Value(o.source, next)
 	}
 	switch flags & (facts.Tested | facts.Compared) {
 	case facts.Tested:
 		o.use(o.id, shape.Use{Op: shape.Test})
+	case facts.Tested | facts.Compared:
+		if o.Pointers {
+			o.use(o.id, shape.Use{Op: shape.Compare, Peer: o.Of(shape.Nothing)})
+		}
 	case facts.Compared:
 		o.use(o.id, shape.Use{Op: shape.Compare, Peer: peer})
 	}
@@ -77,6 +81,8 @@ func (o *onward) marked() {
 		}
 	}
 }
+
+func isScalarLiteral(kind facts.ExprKind) bool { return kind >= facts.String && kind <= facts.Boolean }
 
 func (o *onward) operation(consumer facts.ExprID) {
 	c := &o.f.Exprs[consumer]
@@ -157,7 +163,13 @@ func (o *onward) stored(place facts.ExprID) {
 		if s := o.Resolve(o.source, place).Decl; s.Exists() && (s.Decl().Kind == facts.Field || s.Decl().Kind == facts.Variable) {
 			o.kept(s)
 		}
+	} else if whole := o.Value(o.source, x.Operand()); x.Kind == facts.Index && o.Pointers && len(whole) == 1 {
+		o.declared(whole[0].Item(0))
 	}
+}
+
+func (o *onward) declared(as shape.Any) {
+	o.add(shape.Destination{Way: shape.Declared, Site: o.id, Type: as})
 }
 
 func (o *onward) kept(s graph.Symbol) {

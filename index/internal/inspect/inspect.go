@@ -21,6 +21,8 @@ type Language struct {
 	Annotation func(in *Inspector, name string, args []shape.Any) shape.Any
 	// Alias and Cast are the forms whose first operand is a type, and whose second is one.
 	Alias, Cast string
+	// Append is the function that adds its other arguments to its first.
+	Append string
 	// Needs says what a function from outside does with an argument. Zero is nothing that could fail.
 	Needs func(c link.Call, position int) (op shape.Op, known bool)
 	// Methods has those of which a class needs any one for an operation.

@@ -41,7 +41,7 @@ func (in *Inspector) definition(source *graph.Source, id facts.DefID) shape.Any 
 		case facts.Parameter:
 			return in.Parameter(source.Symbol(f.Stmts[d.Stmt].Owner), int(d.Of))
 		case facts.Reassigned, facts.Assigned, facts.Alias, facts.Receiver:
-			if d.Kind == facts.Reassigned && in.Pointers && d.Type == 0 {
+			if in.keepsFirstType(f, d) {
 				return in.definition(source, facts.DefID(d.Of))
 			}
 			if d.Type != 0 && (in.Compiled || d.Value == 0) {
@@ -54,6 +54,15 @@ func (in *Inspector) definition(source *graph.Source, id facts.DefID) shape.Any 
 		}
 		return shape.Anything
 	})
+}
+
+// keepsFirstType reports whether a definition assigns to a variable that got its type from its first one.
+func (in *Inspector) keepsFirstType(f *facts.File, d *facts.Def) bool {
+	if d.Kind != facts.Reassigned || d.Type != 0 || !in.Compiled || f.Dialect&facts.Lenient != 0 {
+		return false
+	}
+	first := &f.Defs[d.Of]
+	return first.Kind == facts.Parameter || first.Type != 0 || first.Value != 0 && f.Exprs[first.Value].Kind != facts.Nothing
 }
 
 // Parameter returns what one is declared to take.

@@ -68,6 +68,9 @@ func (in *Inspector) hasItem(s shape.Shape, use shape.Use) shape.Verdict {
 // combines judges an operator by its other operand.
 func (in *Inspector) combines(s shape.Shape, use shape.Use) shape.Verdict {
 	scalar := func(s shape.Shape) bool { return s.Kind == shape.Text || s.Kind == shape.Number }
+	if in.Pointers && use.Peer.Has(shape.Nothing) && !use.Peer.Has(shape.Object) {
+		return verdictOf(!scalar(s) && s.Kind != shape.Boolean)
+	}
 	if len(use.Peer) != 1 || !scalar(use.Peer[0]) || use.Op == shape.Repeat || use.Op == shape.Add && in.Structural || s.Kind == shape.Nothing {
 		return shape.Fits
 	}

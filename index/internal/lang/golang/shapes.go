@@ -39,7 +39,7 @@ var Behaviour = &inspect.Language{
 		shape.Nothing: "nil", shape.Text: "string", shape.Number: "int", shape.Boolean: "bool", shape.List: "slice", shape.Mapping: "map", shape.Tuple: "set of results",
 	},
 	Annotation: annotatedShape,
-	Alias:      formAlias, Cast: formAs,
+	Alias:      formAlias, Cast: formAs, Append: builtinPrefix + "append",
 	Needs: needs,
 	// No struct has these, and a defined type has a base from outside.
 	Methods: map[shape.Op][]string{shape.Index: {"[]"}, shape.Iterate: {"[]"}, shape.Measure: {"[]"}, shape.Add: {"+"}, shape.Compute: {"+"}, shape.Test: {"!"}},

@@ -168,7 +168,11 @@ func (x *extractor) switchCase(n syntax.Node, subject facts.ExprID, alias syntax
 	if t.Text(n)[0] == 'd' {
 		x.Stmts[header].Clause = facts.Default
 	}
-	x.exprs(t.Child(n, fValue))
+	for _, id := range x.exprs(t.Child(n, fValue)) {
+		if subject == 0 && x.Stmts[header].Clause == facts.Alternative {
+			x.Mark(id, facts.Tested)
+		}
+	}
 	x.simple(t.Child(n, fCommunication))
 	def, types := facts.Def{Value: subject}, x.withField(n, fType)
 	for _, matched := range types {

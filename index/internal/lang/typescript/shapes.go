@@ -70,7 +70,7 @@ var Behaviour = &inspect.Language{
 var Inspect = inspect.Rules{Call: resultShape}
 
 var annotatedKinds = map[string]shape.Kind{
-	"string": shape.Text, "number": shape.Number, "boolean": shape.Boolean, "void": shape.Nothing, "Array": shape.List, "ReadonlyArray": shape.List,
+	"string": shape.Text, "number": shape.Number, "bigint": shape.Number, "boolean": shape.Boolean, "void": shape.Nothing, "Array": shape.List, "ReadonlyArray": shape.List,
 	"Set": shape.Set, "ReadonlySet": shape.Set, "Generator": shape.Iterator, "IterableIterator": shape.Iterator, "AsyncGenerator": shape.Stream,
 	"Promise": shape.Awaitable,
 }
@@ -144,7 +144,7 @@ func resultShape(in *inspect.Inspector, c link.Call) shape.Any {
 }
 
 var consumers = map[string]shape.Op{
-	"Array.from": 0, "Set": shape.Iterate, "Map": shape.Iterate, "JSON.stringify": shape.Serialise, "String": shape.Format, "Boolean": shape.Test,
+	"Array.from": 0, "Set": shape.Iterate, "Map": shape.Iterate, "JSON.stringify": shape.Serialise, "String": shape.Format, "Boolean": shape.Test, "Number": shape.Add,
 	"Object.keys": shape.Spread, "Object.values": shape.Spread, "Object.entries": shape.Spread, "Promise.resolve": 0, "Array.isArray": 0,
 	"Promise.all": 0, "Promise.allSettled": 0, "Promise.race": 0, "Promise.any": 0, "expect": 0, formHas: shape.Search,
 }
