@@ -1,6 +1,7 @@
 package impact
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -15,6 +16,10 @@ type origin struct {
 	was, now shape.Any
 	// ceiling is the most that can be said of what comes of it.
 	ceiling Score
+	// named is set if it is the member itself that has changed, and not what a call of it gives.
+	named bool
+	// made is set if it is the instances of a class that have, where they are made.
+	made graph.Symbol
 }
 
 // followChangedValues finds the results and variables whose shape has changed, and the uses that they no longer serve.
@@ -26,9 +31,9 @@ func (c *comparison) followChangedValues() {
 			origins, isOrigin[change.After.Key()] = append(origins, o), true
 		}
 	}
-	for _, o := range origins {
+	for _, o := range append(origins, c.resizedTuples()...) {
 		t := &trace{comparison: c, origin: o, isOrigin: isOrigin, seen: map[stop]bool{}, iterated: map[stop]facts.ExprID{}}
-		t.fromUsers(o.After, value{was: o.was, now: o.now, ceiling: o.ceiling})
+		t.fromUsers(cmp.Or(o.made, o.After), value{was: o.was, now: o.now, ceiling: o.ceiling})
 	}
 }
 
@@ -44,6 +49,9 @@ func (c *comparison) originOf(change *Change) (o origin, changed bool) {
 			return o, false // a decorator may make up for the rest
 		}
 		o.was, o.now = c.was(before.Source).Result(before), in.Result(after)
+		if wasProperty := c.was(before.Source).IsProperty(before); wasProperty != in.IsProperty(after) {
+			return o.ofProperty(in.Named("method"), wasProperty), true
+		}
 	} else {
 		o.was, o.now = c.was(before.Source).Held(before), in.Held(after)
 	}
@@ -65,6 +73,41 @@ func (c *comparison) originOf(change *Change) (o origin, changed bool) {
 	}
 	o.describe()
 	return o, true
+}
+
+// ofProperty returns the origin of a method that has become a property, or the reverse.
+func (o origin) ofProperty(method shape.Any, wasProperty bool) origin {
+	if o.named, o.Score = true, Hard; wasProperty {
+		o.now, o.Detail = method, "is now a method"
+	} else {
+		o.was, o.now, o.Detail = method, o.now.Map(plain), "is now a property"
+	}
+	return o
+}
+
+// resizedTuples returns an origin for each class whose instances are tuples of another number of fields.
+func (c *comparison) resizedTuples() (origins []origin) {
+	for _, class := range c.touchedClasses(func(change *Change) bool { return change.Subject().Decl().Kind == facts.Field && !change.altered() }) {
+		in, old := c.is(class.Source), c.before.Symbol(class.Key())
+		if in.Unpacks == nil || !old.Exists() || old.Decl().Kind != facts.Class || !in.Unpacks(in, class.Symbol) {
+			continue
+		}
+		former, _, _ := c.was(old.Source).Constructor(old)
+		if fields, _, _ := in.Constructor(class.Symbol); len(fields) != len(former) && len(fields) > 0 && len(former) > 0 {
+			o := origin{Change: class.changes[0], made: class.Symbol, ceiling: Hard}
+			o.was, o.now = in.TupleOf(make([]shape.Any, len(former))...), in.TupleOf(make([]shape.Any, len(fields))...)
+			origins = append(origins, o)
+		}
+	}
+	return origins
+}
+
+// summary says what has changed.
+func (o origin) summary() string {
+	if o.made.Exists() {
+		return o.made.Name() + " is now " + o.now.String()
+	}
+	return o.After.QualifiedName() + " " + o.Detail
 }
 
 func plain(s shape.Shape) shape.Any {

@@ -17,7 +17,7 @@ func difference(before, after graph.Symbol) (ChangeKind, Score) {
 	switch {
 	case params == Hard, losesOverload(before, after):
 		return Signature, Hard
-	case (old.Flags^d.Flags)&(facts.Async|facts.Generator) != 0, old.Results != d.Results:
+	case (old.Flags^d.Flags)&(facts.Async|facts.Generator|facts.Getter) != 0, old.Results != d.Results:
 		return Result, Hard
 	case losesBase(before, after):
 		return Header, Hard
@@ -27,7 +27,7 @@ func difference(before, after graph.Symbol) (ChangeKind, Score) {
 		return Signature, Medium
 	case old.TypeHash != d.TypeHash:
 		return Annotation, Medium
-	case old.HeaderHash != d.HeaderHash:
+	case old.HeaderHash != d.HeaderHash, (old.Flags^d.Flags)&facts.Abstract != 0:
 		return Header, Soft
 	case old.BodyHash != d.BodyHash:
 		return Body, Soft

@@ -55,7 +55,7 @@ func (t *trace) checkUse(file *graph.File, from facts.ExprID, to shape.Destinati
 	if worst == shape.Risky && (!t.stood(file, to.Site) && (in.Promises || use.Op != shape.Discard) || v.ceiling != Hard && (v.altered || use.Op == shape.Test) || use.Op == shape.Test && v.hops > 0) {
 		return false // it may be meant so
 	}
-	if isLenient(file.Source) || isLenient(t.origin.After.Source) {
+	if isLenient(file.Source) || isLenient(t.origin.Subject().Source) {
 		if use.Op&(shape.Iterate|shape.Call) == 0 && site.Flags&facts.Called == 0 && !failing.Has(shape.Nothing) {
 			score = Medium // it only gives undefined
 		}
@@ -102,7 +102,7 @@ func (t *trace) checkType(file *graph.File, to shape.Destination, v value, what 
 	if score == 0 || worst == shape.Risky && !t.stood(file, to.Site) {
 		return false
 	}
-	if !in.Compiled || isLenient(file.Source) || isLenient(t.origin.After.Source) || failing.Has(shape.Nothing) && len(v.now) > 1 {
+	if !in.Compiled || isLenient(file.Source) || isLenient(t.origin.Subject().Source) || failing.Has(shape.Nothing) && len(v.now) > 1 {
 		score = Medium
 	}
 	v.now = failing
@@ -112,14 +112,14 @@ func (t *trace) checkType(file *graph.File, to shape.Destination, v value, what 
 
 // warnOfPassing reports an unedited site that hands on what is now another sort of thing.
 func (t *trace) warnOfPassing(file *graph.File, site facts.ExprID, v value, what string) {
-	if v.hops == 0 && v.now.Transforms(v.was) && t.stood(file, site) {
+	if v.hops == 0 && !t.origin.made.Exists() && v.now.Transforms(v.was) && t.stood(file, site) {
 		v.now = v.now.Since(v.was)
 		t.reportValue(file, site, Medium, "passed-on", v, ", and "+what)
 	}
 }
 
 func (t *trace) reportValue(file *graph.File, site facts.ExprID, score Score, code string, v value, rest string) {
-	message := t.origin.After.QualifiedName() + " " + t.origin.Detail
+	message := t.origin.summary()
 	if now := v.now.String(); v.altered && !strings.HasSuffix(message, now) {
 		message += ", so this is now " + now
 	}
@@ -165,6 +165,8 @@ var inabilities = map[shape.Op]string{
 func describeMisuse(s shape.Shape, use shape.Use, verdict shape.Verdict, eager bool) string {
 	what := inabilities[use.Op]
 	switch keyed := use.Op&(shape.Index|shape.Seek) != 0 && use.Key != ""; {
+	case s.Kind == shape.Plain && use.Op == shape.Call:
+		return ", and its value is called"
 	case s.Kind == shape.Plain:
 		return ", which may no longer be awaitable"
 	case s.Kind == shape.Mapping && (keyed || use.Op == shape.Member && eager):

@@ -4,8 +4,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/faultline/faultline/index"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/shape"
 )
 
 // findUnfitOverrides reports the methods that can no longer be called as those that they override are.
@@ -18,7 +20,7 @@ func (c *comparison) findUnfitOverrides() {
 		if change.Kind == Renamed || change.Kind == Removed {
 			c.findOrphans(change)
 		}
-		if change.Kind != Signature && change.Kind != Result {
+		if change.Kind != Signature && change.Kind != Result && change.Kind != Annotation {
 			continue
 		}
 		for _, use := range c.now.Uses(s.Key()) {
@@ -60,7 +62,11 @@ func (c *comparison) checkOverride(method, base graph.Symbol, cause *Change) {
 		return
 	}
 	fault, proven := misfit(method, base, in.Compiled)
-	if formerly, _ := misfit(oldMethod, oldBase, in.Compiled); fault == "" || formerly != "" {
+	formerly, _ := misfit(oldMethod, oldBase, in.Compiled)
+	if fault == "" && in.Compiled {
+		fault, proven, formerly = resultMisfit(in, method, base), true, resultMisfit(c.was(oldMethod.Source), oldMethod, oldBase)
+	}
+	if fault == "" || formerly != "" {
 		return
 	}
 	score := Medium
@@ -68,6 +74,20 @@ func (c *comparison) checkOverride(method, base graph.Symbol, cause *Change) {
 		score = Hard
 	}
 	c.reportAt(method, score, "unfit-override", fmt.Sprintf("%s %s, so it no longer fits %s", method.QualifiedName(), fault, base.QualifiedName()), cause)
+}
+
+// resultMisfit says what a method returns that its base does not, or returns "".
+func resultMisfit(in *index.Inspector, method, base graph.Symbol) string {
+	inherited := in.Result(base)
+	if (method.Decl().Flags|base.Decl().Flags)&(facts.Retyped|facts.Static) != 0 || len(inherited.Without(shape.Nothing)) == 0 || base.Decl().Type == 0 && base.Decl().Flags&facts.Async == 0 {
+		return "" // who wants nothing can be given anything
+	}
+	for _, s := range in.Result(method) {
+		if in.Fits(s, inherited) == shape.Fails && (s.Kind != shape.Nothing || inherited.Has(shape.Awaitable)) {
+			return "returns " + s.String()
+		}
+	}
+	return ""
 }
 
 // misfit says why some call of a base would fail on a method, or returns "". Where
@@ -96,7 +116,10 @@ func misfit(method, base graph.Symbol, ignoresExtra bool) (fault string, proven 
 		}
 	}
 	if flags, inheritedFlags := method.Decl().Flags, base.Decl().Flags; (flags^inheritedFlags)&facts.Async != 0 && (flags|inheritedFlags)&facts.Generator == 0 {
-		return map[bool]string{true: "is asynchronous", false: "is not asynchronous"}[flags&facts.Async != 0], false
+		if flags&facts.Async != 0 {
+			return "is asynchronous", false
+		}
+		return "is not asynchronous", false
 	}
 	return "", false
 }

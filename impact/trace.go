@@ -58,20 +58,29 @@ func (v value) doubted(doubt bool) value {
 // fromUsers goes on from each call of a function, or each read of a variable, a field or a getter.
 func (t *trace) fromUsers(s graph.Symbol, v value) {
 	in := t.is(s.Source)
-	called := s.Decl().Kind.Callable() && !in.IsProperty(s)
+	called := s.Decl().Kind == facts.Class || s.Decl().Kind.Callable() && !in.IsProperty(s)
+	// A method that has become a property, or the reverse, is followed from where it is named.
+	called = called && !(s == t.origin.After && t.origin.named)
 	for _, use := range t.now.Uses(s.Key()) {
-		site := &use.File.Facts.Exprs[use.Site]
-		if use.Flags&graph.Implicit != 0 || use.Part.Length > 0 || site.Flags&(facts.Stored|facts.InType|facts.Exported) != 0 {
+		f, id := use.File.Facts, use.Site
+		if !called && use.Kind == graph.Calls && f.Exprs[id].Kind == facts.Call {
+			id = f.Exprs[id].Operand()
+		}
+		site := &f.Exprs[id]
+		if use.Flags&graph.Implicit != 0 || use.Part.Length > 0 || !use.Kind.Spreads() || site.Flags&(facts.Stored|facts.InType|facts.Exported) != 0 {
 			continue
 		}
-		switch {
+		next, user := v.doubted(use.Flags&graph.Loose != 0 || mayBeRuledOut(use.File, id)), t.is(use.File.Source)
+		switch isName := site.Kind == facts.Name || site.Kind == facts.Member; {
 		case called && use.Kind == graph.Calls && site.Kind == facts.Call:
-			next := v.doubted(use.Flags&graph.Loose != 0 || mayBeRuledOut(use.File, use.Site))
-			t.follow(use.File, use.Site, next.after(stepAt(use.File.Source, use.Site, "%s is called", s.Name())))
-		case !called && use.Kind.Spreads() && (site.Kind == facts.Name || site.Kind == facts.Member):
-			if present, retyped := t.is(use.File.Source).Guarded(use.File.Source, use.Site); !retyped {
-				next := v.present(present).doubted(mayBeRuledOut(use.File, use.Site))
-				t.follow(use.File, use.Site, next.after(stepAt(use.File.Source, use.Site, "%s is read", s.Name())))
+			t.follow(use.File, id, next.after(stepAt(use.File.Source, id, "%s is called", s.Name())))
+		case called && isName && use.Kind == graph.References:
+			for _, to := range user.Visits(use.File.Source, id) {
+				t.arrive(use.File, id, to, next.after(stepAt(use.File.Source, id, "%s is called for each item", s.Name())))
+			}
+		case !called && isName:
+			if present, retyped := user.Guarded(use.File.Source, id); !retyped {
+				t.follow(use.File, id, next.present(present).after(stepAt(use.File.Source, id, "%s is read", s.Name())))
 			}
 		}
 	}

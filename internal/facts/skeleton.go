@@ -173,6 +173,9 @@ const (
 	Discarded // it is all of a statement
 	Raised
 	Caught // a class that a handler catches
+
+	// PointedTo marks a type that a pointer is to. No type is ever searched.
+	PointedTo = Searched
 )
 
 // Expr is a small expression. Pos is the offset of its own token: for a member

@@ -15,7 +15,7 @@ type Kind uint8
 // The kinds of value.
 const (
 	Unknown Kind = iota
-	Plain        // unknown, but for that it is no longer made awaitable
+	Plain        // unknown, but for that it is no longer awaitable, or a method
 	Nothing
 	Text
 	Number

@@ -112,3 +112,23 @@ func parameterFor(function graph.Symbol, bound bool, position int, keyword strin
 	}
 	return -1
 }
+
+// visited follows the results of a callback through the call that it is written in.
+func (o *onward) visited(callback facts.ExprID) {
+	arg, keyword := callback, ""
+	if uses := o.consumers.Operations[arg]; len(uses) == 1 && o.f.Exprs[uses[0]].Kind == facts.Keyword {
+		arg, keyword = uses[0], o.f.Name(o.f.NameOf(uses[0]))
+	}
+	for _, call := range o.consumers.Operations[arg] {
+		x := &o.f.Exprs[call]
+		if x.Kind != facts.Call || o.Visitor == nil {
+			continue
+		}
+		c := link.Call{Evaluator: o.Evaluator, Source: o.source, Site: call, Callee: soleCallee(o.Eval(o.source, x.Operand()))}
+		if op, collects := o.Visitor(c, slices.Index(o.f.Parts(x), int32(arg)), keyword); op != 0 {
+			o.use(o.id, shape.Use{Op: op})
+		} else if collects {
+			o.add(shape.Destination{Way: shape.Carried, Site: call, Wrap: func(item shape.Any) shape.Any { return o.Of(shape.List, item) }})
+		}
+	}
+}

@@ -36,6 +36,13 @@ func (in *Inspector) Destinations(source *graph.Source, id facts.ExprID) []shape
 	return o.found
 }
 
+// Visits returns where the results of a function go, if it is handed to the language's own library at a site.
+func (in *Inspector) Visits(source *graph.Source, site facts.ExprID) []shape.Destination {
+	o := in.onward(source, site)
+	o.visited(site)
+	return o.found
+}
+
 // Arrivals returns the names that read a parameter.
 func (in *Inspector) Arrivals(function graph.Symbol, position int) []shape.Destination {
 	first, end := function.Source.Facts.ExprsUnder(function.Decl().Stmt)
@@ -98,6 +105,8 @@ func (o *onward) operation(consumer facts.ExprID) {
 		}
 	case c.Kind == facts.Tuple, c.Kind == facts.List, c.Kind == facts.ListOf, c.Kind == facts.Pair && isOperand:
 		o.contained(consumer)
+	case c.Kind == facts.Lambda:
+		o.visited(consumer)
 	case c.Kind == facts.Assign && isOperand:
 		o.stored(facts.ExprID(c.A))
 	case c.Kind == facts.Add:

@@ -25,6 +25,10 @@ type Language struct {
 	Append string
 	// Needs says what a function from outside does with an argument. Zero is nothing that could fail.
 	Needs func(c link.Call, position int) (op shape.Op, known bool)
+	// Visitor says what one does with the results of a function that it is given, or that it lists them. It may be nil.
+	Visitor func(c link.Call, position int, keyword string) (op shape.Op, collects bool)
+	// Unpacks reports whether the instances of a class are tuples of its fields. It may be nil.
+	Unpacks func(in *Inspector, class graph.Symbol) bool
 	// Methods has those of which a class needs any one for an operation.
 	Methods map[shape.Op][]string
 	// Parent returns the base of an error from outside the workspace, or "".

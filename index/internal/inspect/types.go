@@ -9,6 +9,14 @@ import (
 
 // Type returns the values of an annotation, which may be none.
 func (in *Inspector) Type(source *graph.Source, id facts.ExprID) shape.Any {
+	declared := in.written(source, id)
+	if source.Facts.Exprs[id].Flags&facts.PointedTo != 0 && !declared.Has(shape.Object) {
+		return shape.Anything // the facts do not say where a pointer is taken or followed
+	}
+	return declared
+}
+
+func (in *Inspector) written(source *graph.Source, id facts.ExprID) shape.Any {
 	return in.deeper(func() shape.Any {
 		f := source.Facts
 		switch x := &f.Exprs[id]; x.Kind {

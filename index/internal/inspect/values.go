@@ -78,7 +78,7 @@ func useBy(f *facts.File, id facts.ExprID) shape.Use {
 	case facts.Unpack:
 		return shape.Use{Op: shape.Iterate, Key: strconv.Itoa(int(x.A)), Count: int(x.Wants)}
 	case facts.Element:
-		if x.Flags&facts.Awaited != 0 {
+		if next := f.Exprs[min(int(id)+1, len(f.Exprs)-1)]; x.Flags&facts.Awaited != 0 || next.Kind == facts.Await && next.Pos == x.Pos {
 			return shape.Use{Op: shape.IterateAsync}
 		}
 	}

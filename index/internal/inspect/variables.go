@@ -83,6 +83,9 @@ func (in *Inspector) filled(held shape.Any, source *graph.Source, use facts.Expr
 	if !held.Has(shape.Mapping, shape.List, shape.Set) {
 		return held
 	}
+	if items, known := in.appended(source, use); known && len(held) == 1 && held[0].Kind == shape.List && len(held[0].Items) == 1 {
+		return in.Of(shape.List, held[0].Items[0].Or(items))
+	}
 	keys, known := in.Stored(source, use)
 	if !known {
 		return vague(held)
@@ -102,6 +105,24 @@ func (in *Inspector) filled(held shape.Any, source *graph.Source, use facts.Expr
 		return shape.Any{s}
 	})
 }
+
+// appended returns the items that the earlier uses of a list add to it, if that is all they do.
+func (in *Inspector) appended(source *graph.Source, use facts.ExprID) (items shape.Any, known bool) {
+	f, consumers := source.Facts, in.Consumers(source, use)
+	for _, read := range consumers.Reads[f.Exprs[use].Def()] {
+		if read >= use {
+			break
+		}
+		methods := consumers.Operations[read]
+		if len(methods) != 1 || !adders[f.Name(f.NameOf(methods[0]))] || len(consumers.Operations[methods[0]]) != 1 {
+			return nil, false
+		}
+		items = items.Or(in.Value(source, f.Argument(consumers.Operations[methods[0]][0], 0, "")))
+	}
+	return items, len(items) > 0
+}
+
+var adders = map[string]bool{"append": true, "push": true}
 
 // Stored returns the literal keys under which the other uses of a name in its function store
 // something. They are not known if one of those may alter it in another way.

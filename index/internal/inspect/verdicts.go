@@ -15,7 +15,7 @@ func (in *Inspector) Allows(s shape.Shape, use shape.Use) shape.Verdict {
 	case use.Op == shape.Await && in.Promises:
 		return shape.Fits
 	case s.Kind == shape.Plain:
-		if use.Op == shape.Await || use.Op == shape.Member && in.Promises && in.Types[in.Usual[shape.Awaitable]].Members[use.Key] {
+		if use.Op == shape.Await || use.Op == shape.Call || use.Op == shape.Member && in.Promises && in.Types[in.Usual[shape.Awaitable]].Members[use.Key] {
 			return shape.Risky
 		}
 		return shape.Unsure

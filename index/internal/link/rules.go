@@ -128,6 +128,7 @@ type Library struct {
 	LinkFile   func(*FileLinker)
 	LinkCall   func(*FileLinker, Call)
 	LinkMember func(l *FileLinker, site facts.ExprID, receiver *Value, member graph.Symbol)
+	LinkIndex  func(l *FileLinker, key facts.ExprID, object *Value) // of a class or an instance, by a string
 	LinkDecl   func(*FileLinker, graph.Symbol)
 }
 

@@ -21,10 +21,24 @@ func (l *FileLinker) linkExpr(id facts.ExprID) {
 		l.linkCall(id, x)
 	case facts.Index:
 		l.linkProtocol(id, x, protocol.Index)
+		l.linkKey(x)
 	case facts.Element:
 		l.linkProtocol(id, x, form(protocol.Iterate, async), form(protocol.Next, async))
 	case facts.Entered:
 		l.linkProtocol(id, x, form(protocol.Enter, async), form(protocol.Exit, async))
+	}
+}
+
+func (l *FileLinker) linkKey(x *facts.Expr) {
+	if l.Source.Facts.Exprs[x.A].Kind != facts.String || x.Flags&facts.Stored != 0 {
+		return
+	}
+	if object := l.Eval(l.Source, x.Operand()); object.Is(Instance) || object.Is(Class) {
+		for _, library := range l.language.Libraries {
+			if library.LinkIndex != nil {
+				library.LinkIndex(l, facts.ExprID(x.A), object)
+			}
+		}
 	}
 }
 

@@ -44,7 +44,9 @@ func (x *extractor) expr(n syntax.Node) facts.ExprID {
 	case kNil:
 		return x.Leaf(facts.Nothing, n, 0)
 	case kWrapper:
-		if inner := x.expr(t.NamedChild(n, 0)); inner != 0 {
+		if inner := x.expr(t.NamedChild(n, 0)); inner != 0 && t.Text(n)[0] == '*' {
+			return x.Mark(inner, facts.PointedTo)
+		} else if inner != 0 {
 			return inner
 		}
 	case kUnary:

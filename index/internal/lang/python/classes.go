@@ -48,6 +48,8 @@ func standardBase(base *link.Value, name string) (supplies, known bool) {
 		return false, true
 	case library == "enum":
 		return enumMembers[name] || name == "__new__" || class != "Enum" && isScalarMember(name), true
+	case class == "TypedDict":
+		return containerMembers[name] || strings.HasPrefix(name, "__"), true
 	case class == "NamedTuple":
 		return tupleMembers[name] || name == "__init__", true
 	case class == "Exception", class == "BaseException", class == "ValueError", class == "RuntimeError", class == "TypeError":
@@ -87,6 +89,13 @@ func standardIndex(e *link.Evaluator, v *link.Value, key string) *link.Value {
 		return e.Member(v, key).Value
 	}
 	return nil
+}
+
+// linkKey links the name of an enumeration's member, and the key of a TypedDict.
+func linkKey(l *link.FileLinker, key facts.ExprID, v *link.Value) {
+	if v.Is(link.Class) && l.Inherits(v, isEnum) || v.Is(link.Instance) && l.Inherits(v, func(_, name string) bool { return name == "TypedDict" }) {
+		l.UseMember(v, key, graph.Reads, true)
+	}
 }
 
 func linkStandardCall(l *link.FileLinker, c link.Call) {

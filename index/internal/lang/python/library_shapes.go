@@ -73,3 +73,14 @@ func needs(c link.Call, position int) (shape.Op, bool) {
 	op, known := consumers[c.Callee.Text]
 	return op, known && (position == 0 || name == "gather" || name == "print")
 }
+
+func visitor(c link.Call, position int, keyword string) (op shape.Op, collects bool) {
+	library, name := c.Callee.Origin()
+	switch _, method := c.Method(); {
+	case keyword == "key" && (method == "sort" || library == "builtins"):
+		return shape.Compute, false
+	case library == "builtins" && name == "filter" && position == 0:
+		return shape.Test, false
+	}
+	return 0, false
+}

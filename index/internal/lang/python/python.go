@@ -61,6 +61,7 @@ var standardLibrary = link.Library{
 	Decorator: standardDecorator,
 	Supplies:  standardBase,
 	LinkCall:  linkStandardCall,
+	LinkIndex: linkKey,
 	LinkDecl:  linkRecord,
 }
 

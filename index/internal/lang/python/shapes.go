@@ -35,6 +35,7 @@ var Behaviour = &inspect.Language{
 			"clear copy fromkeys get items keys pop popitem setdefault update values __len__ __iter__ __getitem__ __contains__")},
 		"generator":              {Kind: shape.Iterator, Allows: shape.Iterate | shape.Search | shape.Advance, Risks: shape.Harmless, Members: lang.Words("close send throw __iter__ __next__")},
 		"asynchronous generator": {Kind: shape.Stream, Allows: shape.IterateAsync, Risks: shape.Harmless, Members: lang.Words("aclose asend athrow __aiter__ __anext__")},
+		"method":                 {Kind: shape.Foreign, Allows: shape.Call, Risks: shape.Harmless, Members: lang.Words("__func__ __self__ __name__ cache_clear")},
 		"coroutine":              {Kind: shape.Awaitable, Allows: shape.Await, Risks: shape.Harmless, Members: lang.Words("close send throw __await__")},
 		"context manager":        {Kind: shape.Context, Allows: shape.Enter | shape.Call, Risks: shape.Harmless, Members: lang.Words("__enter__ __exit__ __aenter__ __aexit__")},
 	},
@@ -43,6 +44,7 @@ var Behaviour = &inspect.Language{
 		shape.Mapping: "dict", shape.Iterator: "generator", shape.Stream: "asynchronous generator", shape.Awaitable: "coroutine", shape.Context: "context manager",
 	},
 	Annotation: annotatedShape,
+	Visitor:    visitor,
 	Needs:      needs,
 	Methods: map[shape.Op][]string{
 		shape.Index: {"__getitem__"}, shape.Slice: {"__getitem__"}, shape.Store: {"__setitem__", "__delitem__"}, shape.Call: {"__call__"},
@@ -55,6 +57,9 @@ var Behaviour = &inspect.Language{
 			return member.Parent()
 		}
 		return graph.Symbol{}
+	},
+	Unpacks: func(in *inspect.Inspector, class graph.Symbol) bool {
+		return derivesFrom(in, in.Declared(class), "NamedTuple")
 	},
 	Contract: func(class graph.Symbol) bool {
 		f := class.Source.Facts

@@ -14,7 +14,8 @@ import (
 const (
 	// Anything can be joined to a string, spread into an object, or written as JSON.
 	anyOps      = shape.Harmless | shape.Add | shape.Spread | shape.Serialise
-	sequenceOps = anyOps | shape.Index | shape.Store | shape.Slice | shape.Iterate | shape.Search
+	sequenceOps = anyOps | shape.Index | shape.Store | shape.Slice | iteration | shape.Search
+	iteration   = shape.Iterate | shape.IterateAsync
 	lazyRisks   = anyOps | shape.Search
 
 	iteratorMembers = "next return throw drop every filter find flatMap forEach map reduce some take toArray"
@@ -36,11 +37,12 @@ var Behaviour = &inspect.Language{
 		"array":     {Kind: shape.List, Allows: sequenceOps, Members: lang.Words(arrayMembers)},
 		"tuple":     {Kind: shape.Tuple, Allows: sequenceOps, Members: lang.Words(arrayMembers)},
 		"object":    {Kind: shape.Mapping, Allows: anyOps | shape.Member | shape.Index | shape.Store | shape.Search, Members: map[string]bool{}},
-		"Set": {Kind: shape.Set, Allows: anyOps | shape.Iterate, Members: lang.Words(
+		"Set": {Kind: shape.Set, Allows: anyOps | iteration, Members: lang.Words(
 			"size add clear delete entries forEach has keys values union intersection difference symmetricDifference isSubsetOf isSupersetOf isDisjointFrom")},
-		"Map":                    {Kind: shape.Foreign, Allows: anyOps | shape.Iterate, Members: lang.Words("size clear delete entries forEach get has keys set values")},
-		"generator":              {Kind: shape.Iterator, Allows: shape.Iterate | shape.Slice, Risks: lazyRisks, Members: lang.Words(iteratorMembers)},
-		"asynchronous generator": {Kind: shape.Stream, Allows: shape.IterateAsync, Risks: lazyRisks | shape.Iterate, Members: lang.Words("next return throw")},
+		"Map":                    {Kind: shape.Foreign, Allows: anyOps | iteration, Members: lang.Words("size clear delete entries forEach get has keys set values")},
+		"generator":              {Kind: shape.Iterator, Allows: iteration | shape.Slice, Risks: lazyRisks, Members: lang.Words(iteratorMembers)},
+		"asynchronous generator": {Kind: shape.Stream, Allows: shape.IterateAsync, Risks: lazyRisks, Members: lang.Words("next return throw")},
+		"method":                 {Kind: shape.Foreign, Allows: shape.Call, Risks: lazyRisks, Members: lang.Words("apply bind call length name")},
 		"promise":                {Kind: shape.Awaitable, Risks: lazyRisks, Members: lang.Words("then catch finally")},
 	},
 	Usual: map[shape.Kind]string{
@@ -49,6 +51,7 @@ var Behaviour = &inspect.Language{
 	},
 	Annotation: annotatedShape,
 	Alias:      formAlias, Cast: formAs,
+	Visitor: visitor,
 	Needs:   needs,
 	Methods: map[shape.Op][]string{shape.Iterate: {"[Symbol.iterator]", "[Symbol.asyncIterator]"}, shape.Compute: {"valueOf"}},
 	Parent: func(class string) string {
@@ -156,4 +159,16 @@ func needs(c link.Call, position int) (shape.Op, bool) {
 	}
 	_, method := c.Method()
 	return 0, c.Source.Facts.Exprs[c.Source.Facts.Exprs[c.Site].B].Kind == facts.Form || method == "waitUntil" || strings.HasPrefix(global(c.Callee), "console.")
+}
+
+var predicates = lang.Words("filter find findIndex findLast findLastIndex some every")
+
+func visitor(c link.Call, position int, _ string) (op shape.Op, collects bool) {
+	receiver, method := c.Method()
+	if position != 0 || !c.Container(receiver).Is(link.Collection) && !receiver.Is(link.Tuple) {
+		return 0, false
+	} else if predicates[method] {
+		return shape.Test, false
+	}
+	return 0, method == "map"
 }
