@@ -48,6 +48,9 @@ func (c *comparison) originOf(change *Change) (o origin, changed bool) {
 		if old.HeaderHash != d.HeaderHash && (in.IsWrapped(after) || c.was(before.Source).IsWrapped(before)) {
 			return o, false // a decorator may make up for the rest
 		}
+		if old.HeaderHash != d.HeaderHash && isDecoratedFromAfar(after) {
+			return o, false
+		}
 		o.was, o.now = c.was(before.Source).Result(before), in.Result(after)
 		if wasProperty := c.was(before.Source).IsProperty(before); wasProperty != in.IsProperty(after) {
 			return o.ofProperty(in.Named("method"), wasProperty), true
@@ -73,6 +76,18 @@ func (c *comparison) originOf(change *Change) (o origin, changed bool) {
 	}
 	o.describe()
 	return o, true
+}
+
+// isDecoratedFromAfar reports whether lines lie between a bare decorator and a
+// function. That one is meant for a function which is still to be typed.
+func isDecoratedFromAfar(function graph.Symbol) bool {
+	f := function.Source.Facts
+	decorators := f.List(function.Decl().Decorators)
+	if len(decorators) == 0 {
+		return false
+	}
+	last := facts.ExprID(decorators[len(decorators)-1])
+	return f.Exprs[last].Kind != facts.Call && function.Line() > function.Source.Line(last)+1
 }
 
 // ofProperty returns the origin of a method that has become a property, or the reverse.
