@@ -159,3 +159,17 @@ func baselineName(past *source.Baseline) string {
 	}
 	return fmt.Sprintf("%s (%.7s)", past.Ref, past.Commit)
 }
+
+// Vet fails, with the cause and the cure, if the state of the repository would
+// make a verdict on the change since ref wrong: a merge in progress, or a clone
+// that lacks the baseline. Its notes are worth showing beside a verdict.
+func (w *Workspace) Vet(ctx context.Context, ref string) (notes []string, err error) {
+	w.mu.Lock()
+	options := w.options
+	w.mu.Unlock()
+	tree, _, err := openTree(w.root, options)
+	if err != nil {
+		return nil, err
+	}
+	return tree.Vet(ctx, cmp.Or(ref, options.Base))
+}

@@ -55,7 +55,7 @@ func (s *Survey) Baseline(ctx context.Context, ref string) (*Baseline, error) {
 	if len(s.repositories) == 0 {
 		return nil, fmt.Errorf("%w: %s is not in a git work tree, or is ignored by it", ErrNoBaseline, t.root)
 	}
-	revisions, err := t.revisions(ctx, s.repositories, cmp.Or(ref, t.config.Base))
+	revisions, err := t.revisions(ctx, s.repositories, t.baseRef(ref))
 	if err != nil {
 		return nil, err
 	}
@@ -68,6 +68,14 @@ func (s *Survey) Baseline(ctx context.Context, ref string) (*Baseline, error) {
 		}
 	}
 	return b, nil
+}
+
+// baseRef fills in an empty ref. What is staged is measured from the commit that it will follow.
+func (t *Tree) baseRef(ref string) string {
+	if t.stage != nil {
+		return cmp.Or(ref, "HEAD")
+	}
+	return cmp.Or(ref, t.config.Base)
 }
 
 // revisions fails if ref does not serve the root's repository, or serves none.
@@ -124,13 +132,11 @@ func (b *Baseline) addFiles(ctx context.Context, repository string, now *Survey)
 			entries[i].name = repository + "/" + entries[i].name
 		}
 	}
-	installed := installedFolders(entries)
 	filter := now.filter.clone()
-	admitted := slices.DeleteFunc(slices.Clone(entries), func(e treeEntry) bool {
-		return !isLocal(e.name) || !filter.file(e.name) || b.owner(e.name) != repository || now.hides(e.name) ||
-			nearest(e.name, func(dir string) bool { return installed[dir] }) != ""
+	admitted, err := admit(ctx, g, entries, func(name string) bool {
+		return filter.file(name) && b.owner(name) == repository && !now.hides(name)
 	})
-	if admitted, err = followLinks(ctx, g, admitted, entries); err != nil {
+	if err != nil {
 		return err
 	}
 	for _, e := range admitted {
@@ -145,9 +151,21 @@ func (b *Baseline) addFiles(ctx context.Context, repository string, now *Survey)
 	return nil
 }
 
+// admit returns those of a commit's or an index's files that are wanted and are the project's own.
+func admit(ctx context.Context, g git, entries []treeEntry, wanted func(name string) bool) ([]treeEntry, error) {
+	installed := installedFolders(entries)
+	admitted := slices.DeleteFunc(slices.Clone(entries), func(e treeEntry) bool {
+		return !isLocal(e.name) || !wanted(e.name) || nearest(e.name, func(dir string) bool { return installed[dir] }) != ""
+	})
+	return followLinks(ctx, g, admitted, entries)
+}
+
 // hides reports whether a file is missing from List without having been
 // deleted: it is outside a sparse checkout, or is now untracked and ignored.
 func (s *Survey) hides(name string) bool {
+	if s.tree.stage != nil {
+		return false
+	}
 	if _, listed := slices.BinarySearch(s.files, name); listed {
 		return s.sparse[name] && !s.tree.exists(name)
 	}

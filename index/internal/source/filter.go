@@ -126,7 +126,7 @@ func (f filter) folder(dir string) bool {
 	admitted, known := f.folders[dir]
 	if !known {
 		admitted = f.folder(parent(dir)) && f.tree.rules.folder(dir) &&
-			!slices.ContainsFunc(markersFor(dir), func(marker string) bool { return f.tree.exists(dir + "/" + marker) })
+			(f.tree.stage != nil || !slices.ContainsFunc(markersFor(dir), func(marker string) bool { return f.tree.exists(dir + "/" + marker) }))
 		f.folders[dir] = admitted
 	}
 	return admitted

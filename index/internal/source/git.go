@@ -47,9 +47,23 @@ func (g git) run(ctx context.Context, args ...string) (string, error) {
 }
 
 func (g git) feed(ctx context.Context, input string, args ...string) (string, error) {
-	var stdout, stderr strings.Builder
 	cmd := g.command(ctx, args...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = strings.NewReader(input), &stdout, &stderr
+	cmd.Stdin = strings.NewReader(input)
+	return g.output(ctx, cmd, args[0])
+}
+
+// onIndex is like run, with the index that the environment names.
+func (g git) onIndex(ctx context.Context, args ...string) (string, error) {
+	cmd := g.command(ctx, args...)
+	if name := os.Getenv(indexVariable); name != "" {
+		cmd.Env = append(cmd.Env, indexVariable+"="+name)
+	}
+	return g.output(ctx, cmd, args[0])
+}
+
+func (g git) output(ctx context.Context, cmd *exec.Cmd, name string) (string, error) {
+	var stdout, stderr strings.Builder
+	cmd.Stdout, cmd.Stderr = &stdout, &stderr
 	err := cmd.Run()
 	switch {
 	case err == nil:
@@ -60,7 +74,7 @@ func (g git) feed(ctx context.Context, input string, args ...string) (string, er
 		return "", errNoMatch
 	}
 	message := strings.TrimPrefix(strings.Join(strings.Fields(stderr.String()), " "), "fatal: ")
-	return "", fmt.Errorf("git %s in %s: %s", args[0], g, cmp.Or(message, err.Error()))
+	return "", fmt.Errorf("git %s in %s: %s", name, g, cmp.Or(message, err.Error()))
 }
 
 // ignored returns those of names that git ignores. A tracked file is never

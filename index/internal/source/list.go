@@ -16,6 +16,9 @@ const maxWalked = 500_000
 
 // List returns the files that are on disk and admitted, sorted by path.
 func (t *Tree) List(ctx context.Context) ([]Entry, error) {
+	if t.stage != nil {
+		return t.listStaged(ctx)
+	}
 	s, err := t.Survey(ctx)
 	if err != nil {
 		return nil, err
@@ -41,6 +44,10 @@ type Survey struct {
 // Survey finds which files and repositories there are now.
 func (t *Tree) Survey(ctx context.Context) (*Survey, error) {
 	s := &Survey{tree: t, filter: t.newFilter(), ignores: t.newIgnoreFiles(), sparse: map[string]bool{}}
+	if t.stage != nil {
+		s.repositories = []string{"."} // those within have indexes of their own
+		return s, nil
+	}
 	if err := s.visit(ctx, "."); err != nil {
 		return nil, err
 	}

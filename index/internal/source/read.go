@@ -16,9 +16,16 @@ var (
 	errNotRegular = errors.New("not a regular file")
 )
 
-// Read returns a file's text from disk. If the file is gone the error is
+// Read returns a file's text. If the file is gone the error is
 // fs.ErrNotExist; the text of any other is a short reason for skipping it.
 func (t *Tree) Read(path string) (Content, error) {
+	if t.stage != nil {
+		return t.readStaged(path)
+	}
+	return t.readDisk(path)
+}
+
+func (t *Tree) readDisk(path string) (Content, error) {
 	if !isLocal(path) {
 		return Content{}, errOutside
 	}

@@ -27,6 +27,9 @@ type Options struct {
 	Wanted func(path string) bool
 	// Exclude adds globs to those of the configuration.
 	Exclude []string
+	// Staged takes the files, and the configuration, from git's index in place
+	// of the disk. Such a Tree is for one listing, and cannot be watched.
+	Staged bool
 }
 
 // Tree is the files under one root. It is safe for concurrent use.
@@ -37,6 +40,7 @@ type Tree struct {
 	rules    rules
 	hasGit   bool   // whether the git program is installed
 	outer    string // the top of a work tree above the root that the root is part of
+	stage    *stage // nil unless it stands in for the disk
 }
 
 // Open reads the configuration at root. If that has a mistake, Open returns
@@ -50,6 +54,11 @@ func Open(root string, o Options) (*Tree, error) {
 	if _, err := exec.LookPath("git"); err == nil {
 		t.hasGit = true
 		t.outer = outerWorkTree(realRoot)
+	}
+	if o.Staged {
+		if t.stage, err = t.openStage(context.Background()); err != nil {
+			return nil, err
+		}
 	}
 	t.config, err = t.readConfig()
 	t.rules = newRules(t.config, o)
