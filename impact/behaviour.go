@@ -2,9 +2,8 @@ package impact
 
 import (
 	"cmp"
-	"fmt"
-	"slices"
 
+	"github.com/faultline/faultline/index"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 	"github.com/faultline/faultline/internal/shape"
@@ -42,40 +41,57 @@ func (c *comparison) originOf(change *Change) (o origin, changed bool) {
 	if !change.altered() || before.Decl().Kind != after.Decl().Kind || after.Index == facts.Module || after.Decl().Kind == facts.Class {
 		return o, false
 	}
-	old, d, in := before.Decl(), after.Decl(), c.is(after.Source)
+	old, d, was, in := before.Decl(), after.Decl(), c.was(before.Source), c.is(after.Source)
 	o = origin{Change: change, ceiling: Hard}
-	if d.Kind.Callable() {
-		if old.HeaderHash != d.HeaderHash && (in.IsWrapped(after) || c.was(before.Source).IsWrapped(before)) {
-			return o, false // a decorator may make up for the rest
-		}
-		if old.HeaderHash != d.HeaderHash && isDecoratedFromAfar(after) {
+	switch {
+	case !d.Kind.Callable():
+		if o.was, o.now = was.Held(before), in.Held(after); !o.was.Known() {
 			return o, false
 		}
-		o.was, o.now = c.was(before.Source).Result(before), in.Result(after)
-		if wasProperty := c.was(before.Source).IsProperty(before); wasProperty != in.IsProperty(after) {
-			return o.ofProperty(in.Named("method"), wasProperty), true
-		}
-	} else {
-		o.was, o.now = c.was(before.Source).Held(before), in.Held(after)
-	}
-	sameCode := old.BodyHash == d.BodyHash && (old.Flags^d.Flags)&facts.Async == 0
-	switch {
 	case old.Results != d.Results:
 		return o, false // each call has been counted
-	case d.Kind.Callable() && old.Returns == 0 && old.Flags&facts.Generator == 0 && (old.Flags^d.Flags)&facts.Async == 0 && (old.TypeHash == d.TypeHash || !o.was.Known()) && !o.now.IsLazy():
-		return o, false // it gave nothing that anyone could use
-	case !in.Compiled && old.Type == 0 && d.Type != 0 && (sameCode || !o.now.IsLazy() && !in.Shown(after).Known()), sameCode && !o.was.Known() && !o.was.Has(shape.Awaitable):
-		return o, false // it only says now what it did before
-	case sameCode && !in.Compiled, d.Flags&facts.Retyped != 0:
+	case old.HeaderHash != d.HeaderHash && (in.IsWrapped(after) || was.IsWrapped(before) || isDecoratedFromAfar(after)):
+		return o, false // a decorator may make up for the rest
+	default:
+		if o.was, o.now = was.Result(before), in.Result(after); was.IsProperty(before) != in.IsProperty(after) {
+			return o.ofProperty(in.Named("method"), was.IsProperty(before)), true
+		}
+	}
+	switch {
+	case o.gaveNothing(), o.onlySaysMore(in):
+		return o, false
+	case o.hasSameCode() && !in.Compiled, d.Flags&facts.Retyped != 0:
 		o.ceiling = Medium
 	case old.Flags&^d.Flags&facts.Async != 0:
-		o.now = o.now.Map(plain)
+		// From the same body it is just what callers used to get by waiting.
+		o.now = plain(o.now, old.BodyHash == d.BodyHash)
 	}
-	if len(o.now.Since(o.was)) == 0 || d.Kind != facts.Function && d.Kind != facts.Method && !o.was.Known() {
+	if len(o.now.Since(o.was)) == 0 {
 		return o, false
 	}
 	o.describe()
 	return o, true
+}
+
+func (o origin) hasSameCode() bool {
+	old, d := o.Before.Decl(), o.After.Decl()
+	return old.BodyHash == d.BodyHash && (old.Flags^d.Flags)&facts.Async == 0
+}
+
+// gaveNothing reports whether a function had no result that anyone could use, and still runs when it is called.
+func (o origin) gaveNothing() bool {
+	old, d := o.Before.Decl(), o.After.Decl()
+	runsAtOnce := old.Flags&facts.Generator == 0 && (old.Flags^d.Flags)&facts.Async == 0 && !o.now.IsLazy()
+	return d.Kind.Callable() && old.Returns == 0 && runsAtOnce && (old.TypeHash == d.TypeHash || !o.was.Known())
+}
+
+// onlySaysMore reports whether all that is new is what an annotation claims.
+func (o origin) onlySaysMore(in *index.Inspector) bool {
+	if o.hasSameCode() && !o.was.Known() && !o.was.Has(shape.Awaitable) {
+		return true
+	}
+	annotated := !in.Compiled && o.Before.Decl().Type == 0 && o.After.Decl().Type != 0
+	return annotated && (o.hasSameCode() || !o.now.IsLazy() && !in.Shown(o.After).Known())
 }
 
 // isDecoratedFromAfar reports whether lines lie between a bare decorator and a
@@ -95,7 +111,7 @@ func (o origin) ofProperty(method shape.Any, wasProperty bool) origin {
 	if o.named, o.Score = true, Hard; wasProperty {
 		o.now, o.Detail = method, "is now a method"
 	} else {
-		o.was, o.now, o.Detail = method, o.now.Map(plain), "is now a property"
+		o.was, o.now, o.Detail = method, plain(o.now, false), "is now a property"
 	}
 	return o
 }
@@ -117,78 +133,17 @@ func (c *comparison) resizedTuples() (origins []origin) {
 	return origins
 }
 
-// summary says what has changed.
-func (o origin) summary() string {
-	if o.made.Exists() {
-		return o.made.Name() + " is now " + o.now.String()
-	}
-	return o.After.QualifiedName() + " " + o.Detail
-}
-
-func plain(s shape.Shape) shape.Any {
-	if s.Kind == shape.Unknown {
-		s.Kind = shape.Plain
-	}
-	return shape.Any{s}
+// plain says of what is unknown that it is no longer wrapped, and perhaps that this is sure.
+func plain(held shape.Any, surely bool) shape.Any {
+	return held.Map(func(s shape.Shape) shape.Any {
+		if s.Kind == shape.Unknown {
+			s.Kind, s.Closed = shape.Plain, surely
+		}
+		return shape.Any{s}
+	})
 }
 
 // altered reports whether a declaration is there in both snapshots, under one name.
 func (c *Change) altered() bool {
 	return c.Before.Exists() && c.After.Exists() && c.Kind != Renamed && c.Kind != Rerouted && c.Kind != Settings
-}
-
-// describe gives the change its detail, and the score that its new shape calls for.
-func (o origin) describe() {
-	was, now, verb := o.was, o.now, holds
-	if o.After.Decl().Kind.Callable() {
-		verb = returns
-		if len(was) == 1 && len(now) == 1 && was.Has(shape.Awaitable) && now.Has(shape.Awaitable) {
-			was, now, verb = was[0].Item(0), now[0].Item(0), resolves
-		} else if len(was) == 1 && len(now) == 1 && o.After.Decl().Results > 2 && len(was[0].Items) == len(now[0].Items) {
-			was, now = firstDifference(was[0], now[0])
-		}
-	}
-	fresh, score := now.Since(was), Soft
-	var lost []string
-	for _, s := range fresh {
-		for _, old := range was {
-			lost = append(lost, s.Lost(old)...)
-		}
-	}
-	switch slices.Sort(lost); {
-	case len(lost) > 0:
-		o.Detail, score = fmt.Sprintf("%s %s without %s", verb.surely, fresh, quoted(slices.Compact(lost))), Hard
-	case len(fresh) < len(now):
-		o.Detail, score = verb.maybe+" "+fresh.String(), Medium
-	default:
-		if o.Detail = verb.surely + " " + fresh.String(); fresh.String() == was.Without(shape.Nothing).String() {
-			o.Detail += " with other contents"
-		}
-		if now.Transforms(was) {
-			score = Hard
-		}
-	}
-	if score = min(score, o.ceiling); score > Soft && (was.Known() || now.IsLazy() || fresh.Has(shape.Nothing)) {
-		if o.Score = max(o.Score, score); o.Kind == Body || o.Kind == Annotation && score == Hard {
-			o.Kind = Result
-		}
-	}
-}
-
-type verb struct{ surely, maybe string }
-
-var (
-	holds    = verb{"is now", "may now be"}
-	returns  = verb{"now returns", "may now return"}
-	resolves = verb{"now resolves to", "may now resolve to"}
-)
-
-// firstDifference returns the first of a function's several results that has changed.
-func firstDifference(was, now shape.Shape) (shape.Any, shape.Any) {
-	for i := range now.Items {
-		if len(now.Item(i).Since(was.Item(i))) > 0 {
-			return was.Item(i), now.Item(i)
-		}
-	}
-	return shape.Any{was}, shape.Any{now}
 }

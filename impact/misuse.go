@@ -167,7 +167,7 @@ func describeMisuse(s shape.Shape, use shape.Use, verdict shape.Verdict, eager b
 	switch keyed := use.Op&(shape.Index|shape.Seek) != 0 && use.Key != ""; {
 	case s.Kind == shape.Plain && use.Op == shape.Call:
 		return ", and its value is called"
-	case s.Kind == shape.Plain:
+	case s.Kind == shape.Plain && verdict == shape.Risky:
 		return ", which may no longer be awaitable"
 	case s.Kind == shape.Mapping && (keyed || use.Op == shape.Member && eager):
 		return fmt.Sprintf(", so %q is not there", use.Key)

@@ -56,6 +56,16 @@ func (in *Inspector) value(source *graph.Source, id facts.ExprID) shape.Any {
 		if left := in.Value(source, facts.ExprID(x.A)); len(left) == 1 && left.Has(shape.Text, shape.List) && !in.Structural {
 			return vague(left)
 		}
+		fallthrough
+	case facts.Opaque:
+		// Only arithmetic on numbers is known to give one.
+		isNumber := func(id int32) bool {
+			held := in.Value(source, facts.ExprID(id))
+			return len(held) == 1 && held.Has(shape.Number)
+		}
+		if x.A != 0 && x.B != 0 && !in.Pointers && isNumber(x.A) && isNumber(x.B) {
+			return in.Of(shape.Number)
+		}
 	case facts.Await, facts.Element, facts.Unpack, facts.Index, facts.Slice:
 		use := useBy(f, id)
 		if part := in.Value(source, x.Operand()).Map(func(s shape.Shape) shape.Any { return s.Part(use) }); part.Known() || part.Has(shape.Nothing) {

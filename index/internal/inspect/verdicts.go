@@ -15,10 +15,7 @@ func (in *Inspector) Allows(s shape.Shape, use shape.Use) shape.Verdict {
 	case use.Op == shape.Await && in.Promises:
 		return shape.Fits
 	case s.Kind == shape.Plain:
-		if use.Op == shape.Await || use.Op == shape.Call || use.Op == shape.Member && in.Promises && in.Types[in.Usual[shape.Awaitable]].Members[use.Key] {
-			return shape.Risky
-		}
-		return shape.Unsure
+		return in.plainAllows(s, use)
 	case s.Kind == shape.Object:
 		return in.objectAllows(s, use)
 	case !known:
@@ -35,6 +32,17 @@ func (in *Inspector) Allows(s shape.Shape, use shape.Use) shape.Verdict {
 		return in.combines(s, use)
 	}
 	return in.hasItem(s, use)
+}
+
+func (in *Inspector) plainAllows(s shape.Shape, use shape.Use) shape.Verdict {
+	waits := use.Op == shape.Await || use.Op == shape.Member && in.Promises && in.Types[in.Usual[shape.Awaitable]].Members[use.Key]
+	switch {
+	case waits && s.Closed && !in.Promises: // where awaitables do not nest, it may have been one all along
+		return shape.Fails
+	case waits, use.Op == shape.Call:
+		return shape.Risky
+	}
+	return shape.Unsure
 }
 
 func (in *Inspector) hasMember(s shape.Shape, own Type, name string) shape.Verdict {
