@@ -18,6 +18,8 @@ type Finding struct {
 	Cause   *Change
 	// Steps lead from the cause to the site, where that does not name it.
 	Steps []Step
+	// Reason is what the comment that silences it gives.
+	Reason string
 
 	// at is set where the finding stands at a declaration's name. Site is then within it, or none.
 	at facts.DeclID

@@ -32,6 +32,8 @@ type Report struct {
 	Changes     []*Change  // by file and position
 	Findings    []*Finding // by file and position
 	Routes      []Route    // by score, then path
+	// Silenced has the findings that a comment leaves out. They count for nothing else.
+	Silenced []*Finding
 	// Unparsed lists the files that have a new syntax error.
 	Unparsed []string
 	// Bounded lists the changes whose effects went on past the bounds of the search.

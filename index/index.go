@@ -39,6 +39,8 @@ type Options struct {
 	Base string
 	// Exclude adds globs to those of the configuration.
 	Exclude []string
+	// Staged reads git's index in place of the disk, once. The baseline is then HEAD unless a ref is named.
+	Staged bool
 	// Changed makes the workspace watch the disk. It is called when a new
 	// snapshot is due, and must not block.
 	Changed func()
@@ -107,7 +109,7 @@ func Open(root string, options Options) (*Workspace, error) {
 }
 
 func openTree(root string, options Options) (*source.Tree, *ConfigError, error) {
-	tree, err := source.Open(root, source.Options{Wanted: isRead, Exclude: options.Exclude})
+	tree, err := source.Open(root, source.Options{Wanted: isRead, Exclude: options.Exclude, Staged: options.Staged})
 	if mistake, ok := errors.AsType[*ConfigError](err); ok {
 		return tree, mistake, nil
 	}

@@ -48,12 +48,14 @@ func mergeCheck(all, part *ops.CheckResult, f *folder) {
 			c.Declaration = f.absoluteDeclaration(c.Declaration)
 		}
 	})
-	all.Findings = union(all.Findings, part.Findings, func(x *ops.Finding) {
+	place := func(x *ops.Finding) {
+		x.Owner = f.absolute(x.Owner)
 		x.File, x.Cause, x.Steps = f.absolute(x.File), f.absolute(x.Cause), slices.Clone(x.Steps)
 		for i := range x.Steps {
 			x.Steps[i].File = f.absolute(x.Steps[i].File)
 		}
-	})
+	}
+	all.Findings, all.Silenced = union(all.Findings, part.Findings, place), union(all.Silenced, part.Silenced, place)
 	all.Bounded = union(all.Bounded, part.Bounded, func(id *string) { *id = f.absolute(*id) })
 	all.Routes = union(all.Routes, part.Routes, func(*ops.ScoredRoute) {})
 	all.Unparsed = union(all.Unparsed, part.Unparsed, func(file *string) { *file = f.absolute(*file) })

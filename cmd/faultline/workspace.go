@@ -22,7 +22,10 @@ func withService(cmd *cobra.Command, work func(*ops.Service) error) (err error) 
 			return err
 		}
 	}
-	workspace, err := index.Open(root, index.Options{Progress: progress(cmd.ErrOrStderr())})
+	// The base also decides which syntax errors are new. Most commands have neither flag.
+	base, _ := cmd.Flags().GetString("base")
+	staged, _ := cmd.Flags().GetBool("staged")
+	workspace, err := index.Open(root, index.Options{Base: base, Staged: staged, Progress: progress(cmd.ErrOrStderr())})
 	if err != nil {
 		return err
 	}

@@ -104,6 +104,7 @@ func (b *Builder) Finish(text []byte) *File {
 		Dialect:   b.Dialect,
 		Public:    b.Public,
 		HasPublic: b.HasPublic,
+		Silences:  b.Silences,
 		Errors:    b.Errors,
 		Layout:    NewLayout(text),
 	}

@@ -55,8 +55,9 @@ type File struct {
 	Settings []Setting
 	Dialect  Dialect
 
-	Errors []Span // syntax errors
-	Layout Layout
+	Silences []Silence
+	Errors   []Span // syntax errors
+	Layout   Layout
 }
 
 // Tag is a name by which a declaration can be found from anywhere.
@@ -178,6 +179,10 @@ func (f *File) Moved(text []byte, move func(uint32) uint32) *File {
 	}
 	for i := range moved.Exprs {
 		moved.Exprs[i].Pos = move(moved.Exprs[i].Pos)
+	}
+	moved.Silences = slices.Clone(f.Silences)
+	for i := range moved.Silences {
+		moved.Silences[i].Covers = move(moved.Silences[i].Covers)
 	}
 	return &moved
 }

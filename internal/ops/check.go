@@ -25,6 +25,8 @@ type CheckResult struct {
 	Unresolved int `json:"unresolved"`
 	// Bounded has the ids of the changes whose values went on past the bounds of the search.
 	Bounded []string `json:"bounded"`
+	// Silenced has the findings that a comment leaves out.
+	Silenced []Finding `json:"silenced"`
 }
 
 // Change is a declaration that differs from the baseline. One that is gone is
@@ -50,6 +52,13 @@ type Finding struct {
 	Cause   string       `json:"cause"`
 	// Steps lead from the cause to a site that does not name it.
 	Steps []Step `json:"steps"`
+	// The end is the place after its last character.
+	EndLine   int `json:"end_line"`
+	EndColumn int `json:"end_column"`
+	// Owner is the id of the declaration that it is in.
+	Owner string `json:"owner"`
+	// Reason is why it is silenced.
+	Reason string `json:"reason,omitempty"`
 }
 
 // Step is one place that a changed value or an error passes.
@@ -117,6 +126,10 @@ func Summarise(report *impact.Report) *CheckResult {
 	for _, f := range report.Findings {
 		result.Findings = append(result.Findings, summariseFinding(f))
 	}
+	result.Silenced = []Finding{}
+	for _, f := range report.Silenced {
+		result.Silenced = append(result.Silenced, summariseFinding(f))
+	}
 	for _, r := range report.Routes {
 		result.Routes = append(result.Routes, ScoredRoute{r.Method, r.Path, r.Score})
 	}
@@ -128,5 +141,9 @@ func summariseFinding(f *impact.Finding) Finding {
 	for _, s := range f.Steps {
 		steps = append(steps, Step{s.Source.Path, s.Line(), s.Text})
 	}
-	return Finding{f.File.Path, f.Line(), f.File.Facts.Layout.Column(f.Span().Start) + 1, f.Score, f.Code, f.Message, f.Cause.ID, steps}
+	layout, span := &f.File.Facts.Layout, f.Span()
+	return Finding{
+		File: f.File.Path, Line: f.Line(), Column: layout.Column(span.Start) + 1, EndLine: layout.Line(span.End), EndColumn: layout.Column(span.End) + 1,
+		Score: f.Score, Code: f.Code, Message: f.Message, Cause: f.Cause.ID, Steps: steps, Owner: f.Owner().ID(), Reason: f.Reason,
+	}
 }

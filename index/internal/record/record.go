@@ -159,6 +159,10 @@ func (c *coder) facts(f *facts.File) {
 		number(c, &t.Decl, 0)
 	})
 	list(c, &f.Settings, func(_ int, s, _ *facts.Setting) { numbers(c, &s.Key, &s.Value) })
+	list(c, &f.Silences, func(_ int, s, _ *facts.Silence) {
+		number(c, &s.Covers, 0)
+		numbers(c, &s.Codes, &s.Reason)
+	})
 	list(c, &f.Errors, func(_ int, s, _ *facts.Span) { c.span(s, 0) })
 	number(c, &f.Layout.Size, 0)
 	series(c, &f.Layout.Lines)

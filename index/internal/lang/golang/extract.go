@@ -49,6 +49,7 @@ func extract(parser *syntax.Parser, text []byte) (*facts.File, error) {
 		x.ReportError(facts.Span{})
 	}
 	x.bindWaiting()
+	x.Silences = x.FindSilences(text, kString)
 	x.Tree, x.unmasked = nil, nil
 	return x.Finish(text), nil
 }

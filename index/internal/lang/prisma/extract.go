@@ -1,6 +1,7 @@
 package prisma
 
 import (
+	"bytes"
 	"unicode"
 	"unicode/utf8"
 
@@ -35,6 +36,9 @@ func extract(_ *syntax.Parser, text []byte) (*facts.File, error) {
 			x.class(b)
 		}
 	}
+	x.Silences = walk.FindSilences(&x.Builder, text, func(at uint32) bool {
+		return bytes.Count(text[bytes.LastIndexByte(text[:at], '\n')+1:at], []byte{'"'})%2 == 1
+	})
 	return x.Finish(text), nil
 }
 

@@ -47,6 +47,7 @@ func extract(parser *syntax.Parser, text []byte) (*facts.File, error) {
 	x.Scopes.ExportModule()
 	x.finishExports()
 	x.tagModels()
+	x.Silences = x.FindSilences(text, kString, kStringContent)
 	x.Tree = nil
 	return x.Finish(text), nil
 }

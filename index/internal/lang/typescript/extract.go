@@ -94,6 +94,7 @@ func (d dialect) extractWith(parser *syntax.Parser, text, code []byte, markup fu
 	x.finishExports()
 	x.tagProviders()
 	x.Decls[facts.Module].BodyHash = x.hash(syntax.Root)
+	x.Silences = x.FindSilences(text, kString, kFragment, kTemplate, kText)
 	x.Tree = nil
 	return x.Finish(text), nil
 }
