@@ -1,16 +1,17 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/index"
+	"github.com/faultline/faultline/internal/gate"
 	"github.com/faultline/faultline/internal/ops"
-	"github.com/faultline/faultline/internal/words"
 )
 
 func checkCommand() *cobra.Command {
@@ -19,16 +20,72 @@ func checkCommand() *cobra.Command {
 		Short: "Show what the pending change breaks",
 		Long: `Show what the pending change breaks. That is all that differs from the merge base of
 HEAD with --base, committed or not. It exits with 1 if a site is proven to fail, or if a
-file has a new syntax error.`,
-		Example: "  faultline check\n  faultline check --base HEAD\n  faultline check --base origin/release --json",
-		Args:    cobra.NoArgs,
+file has a new syntax error; --fail-on adds to that.
+
+A comment on a finding's line, or alone on the line above, silences it:
+
+  # faultline: ignore[missing-await] the reason, which is required`,
+		Example: `  faultline check
+  faultline check --staged
+  faultline check --base origin/main --fail-on warning,route --format github`,
+		Args: cobra.NoArgs,
 	}
-	var request ops.CheckRequest
-	cmd.Flags().StringVar(&request.Base, "base", "", "compare with this `ref` (default: as configured, else the remote's default branch, else HEAD)")
-	return reporting(cmd, func(ctx context.Context, s *ops.Service, _ []string) (*ops.CheckResult, error) {
-		result, err := s.Check(ctx, request)
-		return result, explainNoBaseline(err, s)
-	}, showCheck)
+	flags := cmd.Flags()
+	base := flags.String("base", "", "compare with this `ref` (default: as configured, else the remote's default branch, else HEAD)")
+	flags.Bool("staged", false, "check what is in git's index, against HEAD unless --base is given")
+	failOn := flags.StringSlice("fail-on", []string{"error"}, "`what` exits with 1: error; warning or route, as well as errors; or never")
+	format := flags.String("format", "text", "print in this `format`: text, json, sarif, github or markdown")
+	asJSON := jsonFlag(cmd)
+
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		policy, err := gate.ParsePolicy(*failOn)
+		if err != nil {
+			return fmt.Errorf("--fail-on %q: %w", strings.Join(*failOn, ","), err)
+		}
+		name := strings.ToLower(*format)
+		if *asJSON && flags.Changed("format") && name != "json" {
+			return fmt.Errorf("--json and --format %s ask for different things: give one", name)
+		} else if *asJSON {
+			name = "json"
+		}
+		write, known := checkFormats[name]
+		if !known {
+			return fmt.Errorf("--format %q: it takes text, json, sarif, github or markdown", *format)
+		}
+		return withService(cmd, func(s *ops.Service) error {
+			result, err := vettedCheck(cmd, s, *base)
+			if err != nil {
+				return err
+			}
+			root := s.Workspace.Root()
+			err = write(cmd.OutOrStdout(), gate.Check{CheckResult: result, Policy: policy, Root: root, Folder: folderInRepository(root), Version: currentVersion()})
+			if err == nil && policy.Fails(result) {
+				return errFound
+			}
+			return err
+		})
+	}
+	return cmd
+}
+
+var checkFormats = map[string]func(io.Writer, gate.Check) error{
+	"text":     writeCheck,
+	"json":     func(w io.Writer, c gate.Check) error { return newEncoder(w).Encode(c.CheckResult) },
+	"sarif":    gate.WriteSARIF,
+	"github":   gate.WriteGitHub,
+	"markdown": gate.WriteMarkdown,
+}
+
+func vettedCheck(cmd *cobra.Command, s *ops.Service, base string) (*ops.CheckResult, error) {
+	notes, err := s.Workspace.Vet(cmd.Context(), base)
+	if err != nil {
+		return nil, err
+	}
+	for _, note := range notes {
+		fmt.Fprintln(cmd.ErrOrStderr(), "faultline:", note)
+	}
+	result, err := s.Check(cmd.Context(), ops.CheckRequest{Base: base})
+	return result, explainNoBaseline(err, s)
 }
 
 func explainNoBaseline(err error, s *ops.Service) error {
@@ -38,81 +95,10 @@ func explainNoBaseline(err error, s *ops.Service) error {
 	return err
 }
 
-func showCheck(p *printer, r *ops.CheckResult) {
-	byCause := map[string][][]cell{}
-	scores := map[impact.Score]int{}
-	for _, f := range r.Findings {
-		byCause[f.Cause] = append(byCause[f.Cause], p.finding(f))
-		scores[f.Score]++
-	}
-
-	p.linef(dim, "%s since %s", words.Count(len(r.Changes), "change"), r.Base)
-	var rerouted [][]cell
-	for _, c := range r.Changes {
-		if c.Kind == impact.Rerouted && c.Now != "" {
-			rerouted = append(rerouted, []cell{{bold, c.ID}, {plain, "is now " + c.Now}})
-		} else if c.Kind == impact.Rerouted {
-			rerouted = append(rerouted, []cell{{bold, c.ID}, {plain, "was removed"}})
-		}
-		if rows := byCause[c.ID]; rows != nil {
-			p.line()
-			p.line(cell{bold, shortName(c.ID)}, cell{plain, ": " + describeChange(c.Kind) + "  "}, p.place(c.File, c.Line))
-			p.table("  ", rows)
-			delete(byCause, c.ID)
-		}
-	}
-	p.section(words.Count(len(rerouted), "route")+" gone for clients", rerouted)
-	routes := map[impact.Score][][]cell{}
-	for _, route := range r.Routes {
-		routes[route.Score] = append(routes[route.Score], []cell{{cyan, route.Method}, {plain, route.Path}})
-	}
-	if rows := routes[impact.Hard]; rows != nil {
-		p.heading("%s broken", words.Count(len(rows), "route"))
-		p.table("  ", rows)
-	}
-	if rows := routes[impact.Medium]; rows != nil {
-		p.heading("%s at risk", words.Count(len(rows), "route"))
-		p.table("  ", rows)
-	}
-	if len(r.Unparsed) > 0 {
-		p.heading("%s with a new syntax error, checked as last seen whole", words.Count(len(r.Unparsed), "file"))
-		for _, file := range r.Unparsed {
-			p.linef(plain, "  %s", p.path(file))
-		}
-	}
-	p.skipped(r.Skipped)
-
-	p.line()
-	switch {
-	case len(r.Findings) > 0:
-		p.linef(bold, "%s, %s.", words.Count(scores[impact.Hard], "error"), words.Count(scores[impact.Medium], "warning"))
-	case len(r.Unparsed) > 0:
-		p.linef(yellow, "The change cannot be checked in full until it parses.")
-	case len(rerouted) > 0:
-		p.linef(yellow, "Nothing in this workspace is broken, but its clients may be.")
-	default:
-		p.linef(green, "Nothing is broken.")
-	}
-	if soft := len(routes[impact.Soft]); soft > 0 {
-		p.linef(plain, "Changed code also runs in %s.", words.Count(soft, "route"))
-	}
-	if r.Unresolved > 0 {
-		p.linef(yellow, "Not checked: %s with the name of something that changed.", words.Count(r.Unresolved, "unresolved call"))
-	}
-}
-
-func (p *printer) finding(f ops.Finding) []cell {
-	severity := cell{red, "error"}
-	if f.Score < impact.Hard {
-		severity = cell{yellow, "warning"}
-	}
-	return []cell{{plain, p.place(f.File, f.Line).text}, severity, {plain, f.Message}}
-}
-
-func describeChange(kind impact.ChangeKind) string {
-	switch kind {
-	case impact.Added, impact.Removed, impact.Renamed, impact.Moved, impact.Redeclared:
-		return string(kind)
-	}
-	return string(kind) + " changed"
+// folderInRepository returns the path from the top of the work tree to the root.
+func folderInRepository(root string) string {
+	root, _ = filepath.EvalSymlinks(root) // it has just been read
+	top, _ := index.FindRoot(root)
+	folder, _ := filepath.Rel(top, root)
+	return filepath.ToSlash(folder)
 }
