@@ -164,6 +164,7 @@ func (c *comparison) settleFindings() {
 		}
 	}
 	c.Findings = slices.CompactFunc(c.Findings, (*Finding).sameSite)
+	c.silenceFindings()
 	for _, f := range c.Findings {
 		if len(f.Cause.Findings) == 0 && slices.Contains(c.dropped, f.Cause) {
 			c.Changes = append(c.Changes, f.Cause)

@@ -95,6 +95,8 @@ func (d dialect) extractWith(parser *syntax.Parser, text, code []byte, markup fu
 	x.tagProviders()
 	x.Decls[facts.Module].BodyHash = x.hash(syntax.Root)
 	x.Silences = x.FindSilences(text, kString, kFragment, kTemplate, kText)
+	x.Honour("@ts-expect-error", text, kFragment, kTemplate)
+	x.Honour("@ts-ignore", text, kFragment, kTemplate)
 	x.Tree = nil
 	return x.Finish(text), nil
 }
