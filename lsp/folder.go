@@ -27,6 +27,8 @@ type folder struct {
 
 	// complaints are those that the user has been shown and that still hold. Only run uses them.
 	complaints []string
+	// stopClustering ends the search for the clusters of the last graph. Only run uses it.
+	stopClustering func()
 
 	mu          sync.Mutex // never held while working
 	documents   map[string]*document
@@ -39,12 +41,15 @@ type folder struct {
 
 func (s *server) openFolder(root, uri string) (f *folder, err error) {
 	f = &folder{
-		server: s, root: root, uri: uri,
+		Service: ops.Service{ClustersInBackground: true},
+		server:  s, root: root, uri: uri,
 		progress:    progress{client: s.client, title: "Indexing " + filepath.Base(root)},
 		alarm:       make(chan struct{}, 1),
 		documents:   map[string]*document{},
 		reconfigure: true,
 		advanced:    make(chan struct{}),
+
+		stopClustering: func() {},
 	}
 	if f.Workspace, err = index.Open(root, index.Options{Changed: f.wake, Progress: f.report}); err != nil {
 		return nil, err
@@ -110,6 +115,7 @@ func (f *folder) run() {
 		case <-f.life.Done():
 		}
 	}
+	f.stopClustering()
 	f.server.publisher.publish(f, nil)
 	f.server.announce()
 	f.server.client.refreshLenses()
@@ -158,6 +164,10 @@ func (f *folder) update() {
 		f.server.client.refreshLenses()
 	}
 	f.advance(func() { f.settled = wakes })
+	if old == nil || v.graph != old.graph {
+		f.stopClustering()
+		f.stopClustering = f.clusterLater(v)
+	}
 }
 
 // complain tells the user of each trouble once, for as long as it lasts.

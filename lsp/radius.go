@@ -11,6 +11,7 @@ import (
 
 	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/ops"
 )
 
 // The blast radius is the pending change as a tree, for a view that follows the typing.
@@ -24,20 +25,23 @@ type (
 		OmittedChanges int            `json:"omittedChanges"`
 	}
 	radiusChange struct {
-		ID            string             `json:"id"`
-		Name          string             `json:"name"`
-		Kind          impact.ChangeKind  `json:"kind"`
-		Score         impact.Score       `json:"score"`
-		Summary       string             `json:"summary"`
-		Location      *protocol.Location `json:"location"`
-		Findings      []radiusFinding    `json:"findings"`
-		Routes        []radiusRoute      `json:"routes"`
-		OmittedRoutes int                `json:"omittedRoutes"`
+		ID            string                `json:"id"`
+		Name          string                `json:"name"`
+		Kind          impact.ChangeKind     `json:"kind"`
+		Score         impact.Score          `json:"score"`
+		Summary       string                `json:"summary"`
+		Location      *protocol.Location    `json:"location"`
+		Findings      []radiusFinding       `json:"findings"` // in the order of repair
+		Extent        string                `json:"extent"`
+		Clusters      []ops.AffectedCluster `json:"clusters"`
+		Routes        []radiusRoute         `json:"routes"`
+		OmittedRoutes int                   `json:"omittedRoutes"`
 	}
 	radiusFinding struct {
 		Location protocol.Location `json:"location"`
 		Score    impact.Score      `json:"score"`
 		Message  string            `json:"message"`
+		Cluster  string            `json:"cluster"`
 	}
 	radiusRoute struct {
 		Method   string             `json:"method"`
@@ -89,15 +93,17 @@ func (v *view) radius() radiusFolder {
 }
 
 func (v *view) radiusOf(change *impact.Change) radiusChange {
+	spread, repairs := v.repairOf(change)
 	c := radiusChange{
 		ID: change.ID, Name: strings.TrimPrefix(change.ID, change.Subject().Source.Path+"::"), Kind: change.Kind, Score: change.Score,
-		Summary: v.damage[change].describe(), Findings: []radiusFinding{}, Routes: []radiusRoute{},
+		Summary: v.damage[change].describe(), Findings: make([]radiusFinding, len(repairs)), Routes: []radiusRoute{},
+		Extent: spread.Extent(), Clusters: spread.Clusters,
 	}
 	if file, span := v.placeOf(change); file != nil {
 		c.Location = new(v.location(file, span))
 	}
-	for _, f := range change.Findings {
-		c.Findings = append(c.Findings, radiusFinding{v.location(f.File.Source, f.Span()), f.Score, f.Message})
+	for i, f := range change.Findings {
+		c.Findings[repairs[i].Order-1] = radiusFinding{v.location(f.File.Source, f.Span()), f.Score, f.Message, repairs[i].Cluster}
 	}
 	routes := v.report.RoutesOf(change)
 	for _, route := range routes[:min(len(routes), radiusRoutes)] {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -33,14 +34,18 @@ func impactCommand() *cobra.Command {
 	var request ops.ImpactRequest
 	cmd.Flags().IntVar(&request.Depth, "depth", 0, "follow at most `n` edges (default: all)")
 	cmd.Flags().IntVar(&request.Limit, "limit", 0, "list at most `n` of each kind (default: all)")
+	all := cmd.Flags().Bool("all", false, "list distant dependents one by one, not by cluster")
 	return reporting(cmd, func(ctx context.Context, s *ops.Service, args []string) (*ops.ImpactResult, error) {
 		request.Target = args[0]
 		return s.Impact(ctx, request)
-	}, showImpact)
+	}, func(p *printer, r *ops.ImpactResult) {
+		showImpact(p, r, *all || request.Depth > 0 || request.Limit > 0)
+	})
 }
 
-func showImpact(p *printer, r *ops.ImpactResult) {
+func showImpact(p *printer, r *ops.ImpactResult, oneByOne bool) {
 	p.line(cell{bold, shortName(r.Target)}, cell{plain, "  "}, p.place(r.File, r.Line))
+	p.extent(r.Spread)
 
 	var routes [][]cell
 	for _, route := range r.Routes {
@@ -60,7 +65,12 @@ func showImpact(p *printer, r *ops.ImpactResult) {
 		}
 	}
 	section("route", routes, r.Omitted.Routes)
-	section("dependent", p.reached(r.Functions), r.Omitted.Functions)
+	direct := slices.IndexFunc(r.Functions, func(f ops.Reached) bool { return f.Depth > 1 })
+	if oneByOne || direct < 0 || len(r.Functions)-direct <= longList {
+		section("dependent", p.reached(r.Functions), r.Omitted.Functions)
+	} else {
+		p.dependentsByCluster(r, direct)
+	}
 	section("test", p.reached(r.Tests), r.Omitted.Tests)
 
 	var doubts []string

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/faultline/faultline/internal/cluster"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
@@ -25,6 +26,8 @@ type ImpactResult struct {
 	Routes    []ReachedRoute `json:"routes"`
 	Tests     []Reached      `json:"tests"`
 	Unknown
+	// Spread is that of all dependents outside tests, whatever the bounds.
+	Spread
 	Skipped []Skipped `json:"skipped"`
 	// Omitted counts what the depth and the limit left out of each list.
 	Omitted struct {
@@ -37,7 +40,8 @@ type ImpactResult struct {
 // Reached is a declaration that is some edges away from the subject.
 type Reached struct {
 	Declaration
-	Depth int `json:"depth"`
+	Depth   int    `json:"depth"`
+	Cluster string `json:"cluster,omitempty"`
 }
 
 // ReachedRoute is a route with a shortest chain from what it runs down to the subject.
@@ -74,14 +78,22 @@ func (s *Service) Impact(ctx context.Context, request ImpactRequest) (*ImpactRes
 	symbol := target.Symbol
 	result := &ImpactResult{Target: symbol.ID(), File: symbol.Source.Path, Line: symbol.Line(), Unknown: UnknownUses(g, symbol), Skipped: SkippedIn(g)}
 	reach := g.Reach(0, origins(symbol)...)
+	clusters, current, err := s.clustersFor(ctx, g)
+	if err != nil {
+		return nil, err
+	}
 	var functions, tests []Reached
+	var affected []*cluster.Cluster
 	for _, r := range reach.Symbols() {
 		if r.IsTest() {
-			tests = append(tests, Reached{Declare(r.Symbol), r.Depth})
+			tests = append(tests, Reached{Declaration: Declare(r.Symbol), Depth: r.Depth})
 		} else {
-			functions = append(functions, Reached{Declare(r.Symbol), r.Depth})
+			c := clusters.Of(r.Symbol)
+			functions, affected = append(functions, Reached{Declare(r.Symbol), r.Depth, nameOf(c)}), append(affected, c)
 		}
 	}
+	result.Spread = spreadOver([]*cluster.Cluster{clusterOfTarget(clusters, symbol)}, affected)
+	result.Stale = !current
 	var routes []ReachedRoute
 	for _, route := range g.Routes() {
 		if chain := reach.Chain(route); chain != nil {

@@ -7,6 +7,7 @@ package ops
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/index"
@@ -17,6 +18,11 @@ import (
 // Service answers for one workspace. It is safe for concurrent use.
 type Service struct {
 	Workspace *index.Workspace
+	// ClustersInBackground makes Check and Impact go by the last clusters, and
+	// never wait for new ones. The owner then calls FindClusters when it has time.
+	ClustersInBackground bool
+
+	clusters atomic.Pointer[clustering]
 
 	mu   sync.Mutex
 	last *impact.Report // many requests follow each edit, and need the same one

@@ -1,0 +1,46 @@
+package lsp
+
+import (
+	"context"
+	"time"
+
+	"github.com/faultline/faultline/impact"
+	"github.com/faultline/faultline/internal/ops"
+)
+
+// clusterPause is how long a graph must have stood before its clusters are looked for.
+const clusterPause = 500 * time.Millisecond
+
+// clusterLater finds the clusters of a view in the background, unless it is stopped first.
+func (f *folder) clusterLater(v *view) (stop func()) {
+	ctx, cancel := context.WithCancel(f.life)
+	timer := time.AfterFunc(clusterPause, func() {
+		defer cancel()
+		err := surviving("clusters", func() error {
+			_, err := f.FindClusters(ctx, v.graph)
+			return err
+		})
+		if err == nil && len(f.latest().damage) > 0 {
+			f.server.announce() // so that the client asks for the blast radius again
+		}
+	})
+	return func() {
+		timer.Stop()
+		cancel()
+	}
+}
+
+// clusters is the one command that waits for them. With no subject, it takes the folder last worked in.
+func (s *server) clusters(ctx context.Context, a argument) (any, error) {
+	v, subject, err := s.subject(ctx, a)
+	if err != nil {
+		return nil, err
+	}
+	return v.folder.Clusters(ctx, ops.ClustersRequest{Subject: subject, Limit: a.Limit})
+}
+
+// repairOf goes by the last clusters that were found.
+func (v *view) repairOf(change *impact.Change) (ops.Spread, []ops.Repair) {
+	last, _ := v.folder.LastClusters(v.graph)
+	return ops.PlanRepair(last, change.Findings)
+}
