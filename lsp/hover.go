@@ -62,6 +62,9 @@ func (h *hover) paragraphs() []string {
 	headline := []string{h.strong("Faultline")}
 	if harm != "" {
 		headline = append(headline, h.strong(harm))
+		if spread, _ := h.view.repairOf(h.change); len(spread.Clusters) > 0 {
+			headline = append(headline, spread.Extent())
+		}
 	} else {
 		for _, f := range h.counts() {
 			headline = append(headline, f.text)

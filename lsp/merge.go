@@ -48,6 +48,7 @@ func mergeCheck(all, part *ops.CheckResult, f *folder) {
 			c.Declaration = f.absoluteDeclaration(c.Declaration)
 		}
 	})
+	mergeRepairs(all, part, f)
 	place := func(x *ops.Finding) {
 		x.Owner = f.absolute(x.Owner)
 		x.File, x.Cause, x.Steps = f.absolute(x.File), f.absolute(x.Cause), slices.Clone(x.Steps)
@@ -66,6 +67,24 @@ func mergeCheck(all, part *ops.CheckResult, f *folder) {
 	} else if !slices.Contains(strings.Split(all.Base, ", "), part.Base) {
 		all.Base += ", " + part.Base
 	}
+}
+
+// mergeRepairs puts a folder's repairs after those so far. It drops the findings
+// that a folder around it gave, where they may be in other clusters.
+func mergeRepairs(all, part *ops.CheckResult, f *folder) {
+	known := map[string]bool{}
+	last := 0
+	for _, x := range all.Findings {
+		known[fmt.Sprint(x.File, ":", x.Line, x.Column)], last = true, max(last, x.Order)
+	}
+	part.Findings = slices.DeleteFunc(part.Findings, func(x ops.Finding) bool { return known[fmt.Sprint(f.absolute(x.File), ":", x.Line, x.Column)] })
+	for i := range part.Findings {
+		part.Findings[i].Order += last
+	}
+	if all.Clusters = union(all.Clusters, nil, nil); len(part.Findings) > 0 {
+		all.Clusters = append(all.Clusters, part.Clusters...)
+	}
+	all.Crosses, all.Stale = len(all.Clusters) > 1, all.Stale || part.Stale
 }
 
 func mergeRoutes(all, part *ops.RoutesResult, f *folder) {

@@ -27,6 +27,8 @@ type CheckResult struct {
 	Bounded []string `json:"bounded"`
 	// Silenced has the findings that a comment leaves out.
 	Silenced []Finding `json:"silenced"`
+	// Spread is that of the findings, in the order of repair.
+	Spread
 }
 
 // Change is a declaration that differs from the baseline. One that is gone is
@@ -59,6 +61,7 @@ type Finding struct {
 	Owner string `json:"owner"`
 	// Reason is why it is silenced.
 	Reason string `json:"reason,omitempty"`
+	Repair
 }
 
 // Step is one place that a changed value or an error passes.
@@ -100,7 +103,16 @@ func (s *Service) Check(ctx context.Context, request CheckRequest) (*CheckResult
 	if err != nil {
 		return nil, err
 	}
-	return Summarise(report), nil
+	spread, repairs, err := s.RepairOf(ctx, report)
+	if err != nil {
+		return nil, err
+	}
+	result := Summarise(report)
+	result.Spread = spread
+	for i, repair := range repairs {
+		result.Findings[i].Repair = repair
+	}
+	return result, nil
 }
 
 // Summarise returns the result of Check for a report.

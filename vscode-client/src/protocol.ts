@@ -25,6 +25,8 @@ export interface Finding {
   location: Location;
   score: number;
   message: string;
+  /** Empty in tests, and in code that has none. */
+  cluster: string;
 }
 
 export interface AffectedRoute {
@@ -42,7 +44,11 @@ export interface Change {
   score: number;
   summary: string;
   location: Location | null;
+  /** In the order of repair. */
   findings: Finding[];
+  /** "stays in one cluster" or, say, "crosses 3 clusters". Empty until the clusters are known. */
+  extent: string;
+  clusters: { name: string; own: boolean; affected: number }[];
   routes: AffectedRoute[];
   omittedRoutes: number;
 }

@@ -79,7 +79,7 @@ function changeRow(change: Change, folder: Folder): Row {
     children:
       findings.length === 0
         ? routeRows
-        : [group("finding", icons.findings, findings.length, findings.map(findingRow)), group("route", icons.route, routeCount, routeRows)].flat(),
+        : [...findingGroup(change), ...group("route", icons.route, routeCount, routeRows)],
   };
 }
 
@@ -94,13 +94,22 @@ function group(noun: string, icon: ThemeIcon, total: number, children: Row[]): R
   return total > 0 ? [{ key: noun, label: count(total, noun), icon, children, expanded: total <= openRows }] : [];
 }
 
-function findingRow({ location, score, message }: Finding): Row {
+function findingGroup({ findings, extent, clusters }: Change): Row[] {
+  const shares = clusters.map(({ name, own, affected }) => `${name}${own ? " (changed)" : ""} · ${count(affected, "finding")}`);
+  return group("finding", icons.findings, findings.length, findings.map(findingRow)).map((row) => ({
+    ...row,
+    description: extent,
+    tooltip: ["In the order of repair", ...shares].join("\n"),
+  }));
+}
+
+function findingRow({ location, score, message, cluster }: Finding): Row {
   const place = asLocation(location);
   const line = place.range.start.line + 1;
   return {
     label: `${shortPath(place.uri)}:${line}`,
     description: message,
-    tooltip: `${workspace.asRelativePath(place.uri)}:${line}\n${message}`,
+    tooltip: [`${workspace.asRelativePath(place.uri)}:${line}`, message, cluster && `In the cluster ${cluster}`].filter(Boolean).join("\n"),
     icon: severity(score),
     location: place,
     subject: { uri: location.uri, position: location.range.start },
