@@ -81,6 +81,13 @@ func (c call) argument(index int) facts.ExprID {
 	return c.File.Facts.Argument(c.Site, position, keyword)
 }
 
+func (c call) hasSpread() bool {
+	return slices.ContainsFunc(c.args(), func(id int32) bool {
+		kind := c.File.Facts.Exprs[id].Kind
+		return kind == facts.Spread || kind == facts.SpreadKeywords
+	})
+}
+
 func (c *comparison) checkArguments(r retyping, index int) {
 	for _, use := range c.now.Uses(r.After.Key()) {
 		if isChecked(use.Edge) {

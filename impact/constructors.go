@@ -94,9 +94,7 @@ func inOrder(fields []shape.Field) (names []string) {
 // lacking returns the required fields that a call does not give. A spread holds whatever is needed.
 func lacking(site call, fields []shape.Field) (names []string) {
 	f, positions := site.File.Facts, inOrder(fields)
-	if slices.ContainsFunc(site.args(), func(id int32) bool {
-		return f.Exprs[id].Kind == facts.Spread || f.Exprs[id].Kind == facts.SpreadKeywords
-	}) {
+	if site.hasSpread() {
 		return nil
 	}
 	for _, field := range fields {

@@ -44,7 +44,7 @@ func (o origin) describe() {
 		o.Detail, score = verb.maybe+" "+fresh.String(), Medium
 	default:
 		if o.Detail = verb.surely + " " + fresh.String(); fresh.String() == was.Without(shape.Nothing).String() {
-			o.Detail += " with other contents"
+			o.Detail += otherContents
 		}
 		if now.Transforms(was) {
 			score = Hard
@@ -56,6 +56,8 @@ func (o origin) describe() {
 		}
 	}
 }
+
+const otherContents = " with other contents"
 
 type verb struct{ surely, maybe string }
 

@@ -13,6 +13,7 @@ import (
 
 // findUnhandledMembers reports the code that had a case for each member of an enumeration, and has none for a new one.
 func (c *comparison) findUnhandledMembers() {
+	c.findLostValues()
 	for _, change := range c.Changes {
 		member := change.After
 		if change.Kind != Added || member.Index == facts.Module || member.Decl().Kind != facts.Field && member.Decl().Kind != facts.Variable {

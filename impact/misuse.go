@@ -52,6 +52,12 @@ func (t *trace) checkUse(file *graph.File, from facts.ExprID, to shape.Destinati
 		return false
 	}
 	site := &f.Exprs[to.Site]
+	switch {
+	case in.Probed(file.Source, from, failing[0], use),
+		use.Op == shape.Compute && use.Peer == nil && v.was.Has(shape.List) && failing.Has(shape.Iterator), // what took a list there takes any items
+		site.Kind == facts.Index && slices.ContainsFunc(t.Findings, func(found *Finding) bool { return found.File == file && found.Site == facts.ExprID(site.A) }):
+		return true
+	}
 	if worst == shape.Risky && (!t.stood(file, to.Site) && (in.Promises || use.Op != shape.Discard) || v.ceiling != Hard && (v.altered || use.Op == shape.Test) || use.Op == shape.Test && v.hops > 0) {
 		return false // it may be meant so
 	}
@@ -70,7 +76,7 @@ func isLenient(source *graph.Source) bool { return source.Facts.Dialect&facts.Le
 // checkRepeated reports a second loop over what can now be run through only once.
 func (t *trace) checkRepeated(file *graph.File, from facts.ExprID, to shape.Destination, v value) {
 	f := file.Facts
-	if to.Use.Op != shape.Iterate || to.Use.Key != "" || f.Exprs[from].Kind != facts.Name || !v.now.Has(shape.Iterator) || v.was.Has(shape.Iterator) {
+	if to.Use.Op != shape.Iterate || to.Use.Key != "" || f.Exprs[from].Kind != facts.Name || !v.now.Has(shape.Iterator) || v.was.Has(shape.Iterator) || t.is(file.Source).Pointers {
 		return
 	}
 	def := stop{file: file, id: f.Exprs[from].B}
@@ -120,7 +126,11 @@ func (t *trace) warnOfPassing(file *graph.File, site facts.ExprID, v value, what
 
 func (t *trace) reportValue(file *graph.File, site facts.ExprID, score Score, code string, v value, rest string) {
 	message := t.origin.summary()
-	if now := v.now.String(); v.altered && !strings.HasSuffix(message, now) {
+	switch now := v.now.String(); {
+	case !v.altered || strings.HasSuffix(message, now):
+	case strings.HasSuffix(message, otherContents):
+		message = strings.TrimSuffix(message, otherContents) + " that holds " + now
+	default:
 		message += ", so this is now " + now
 	}
 	finding := t.report(file, visible(file.Facts, site), score, code, message+rest, t.origin.Change)
@@ -157,7 +167,8 @@ var inabilities = map[shape.Op]string{
 	shape.Index: "cannot be indexed", shape.Slice: "cannot be sliced", shape.Store: "cannot be written to", shape.Call: "cannot be called",
 	shape.Iterate: "cannot be iterated", shape.IterateAsync: "cannot be iterated asynchronously", shape.Advance: "is no iterator",
 	shape.Await: "cannot be awaited", shape.Enter: "is no context manager", shape.Measure: "has no length", shape.Search: "cannot be searched",
-	shape.Add: "this operator does not take", shape.Compute: "this operator does not take", shape.Repeat: "this operator does not take",
+	shape.EnterAsync: "is no asynchronous context manager", shape.Reverse: "cannot be reversed", shape.Add | shape.Iterate: "cannot be added",
+	shape.Add: "cannot be added", shape.Compute: "takes no part in arithmetic or ordering", shape.Repeat: "cannot be multiplied",
 	shape.Compare: "never equals this", shape.Test: "is no condition", shape.Format: "does not print as its value", shape.Serialise: "cannot be written as JSON",
 	shape.Spread: "has no keys to spread", shape.Discard: "does not run unless it is used",
 }
@@ -170,9 +181,13 @@ func describeMisuse(s shape.Shape, use shape.Use, verdict shape.Verdict, eager b
 	case s.Kind == shape.Plain && verdict == shape.Risky:
 		return ", which may no longer be awaitable"
 	case s.Kind == shape.Mapping && (keyed || use.Op == shape.Member && eager):
-		return fmt.Sprintf(", so %q is not there", use.Key)
+		return fmt.Sprintf(", and this reads %q", use.Key)
 	case use.Op == shape.Member:
 		what = fmt.Sprintf("has no %q", use.Key)
+	case s.Kind == shape.Context && use.Op == shape.Enter:
+		what = "must be entered asynchronously"
+	case s.Kind == shape.Iterator && use.Op == shape.Iterate:
+		what = "gives a loop only one value at a time"
 	case s.Kind == shape.Tuple && use.Count > 0:
 		what = fmt.Sprintf("is unpacked into %d", use.Count)
 	case s.Kind == shape.Tuple && use.Key != "":

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/faultline/faultline/index"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 	"github.com/faultline/faultline/internal/shape"
@@ -73,6 +74,13 @@ func (t *trace) fromUsers(s graph.Symbol, v value) {
 		next, user := v.doubted(use.Flags&graph.Loose != 0 || mayBeRuledOut(use.File, id)), t.is(use.File.Source)
 		switch isName := site.Kind == facts.Name || site.Kind == facts.Member; {
 		case called && use.Kind == graph.Calls && site.Kind == facts.Call:
+			if s == t.origin.After && v.hops == 0 {
+				next = next.givenTo(in, call{use, s})
+			}
+			if next.now.Has(shape.Nothing) {
+				present, _ := user.Guarded(use.File.Source, id)
+				next = next.present(present)
+			}
 			t.follow(use.File, id, next.after(stepAt(use.File.Source, id, "%s is called", s.Name())))
 		case called && isName && use.Kind == graph.References:
 			for _, to := range user.Visits(use.File.Source, id) {
@@ -84,6 +92,15 @@ func (t *trace) fromUsers(s graph.Symbol, v value) {
 			}
 		}
 	}
+}
+
+// givenTo leaves out the results that only come of options which a call does not set.
+func (v value) givenTo(in *index.Inspector, c call) value {
+	omits := func(parameter int) bool { return isChecked(c.Edge) && !c.hasSpread() && c.argument(parameter) == 0 }
+	if now := in.ResultWithout(c.callee, omits); now != nil {
+		v.now = now
+	}
+	return v
 }
 
 func (v value) present(shown bool) value {
@@ -210,14 +227,24 @@ func (t *trace) kept(file *graph.File, to shape.Destination, v value) {
 	if t.checkType(file, to, v, s.QualifiedName()+" holds it"); to.Type != nil && t.is(file.Source).Compiled || t.isOrigin[s.Key()] || !t.within(v.hops < maxHops) {
 		return
 	}
-	writers := 0
-	for _, use := range t.now.Uses(s.Key()) {
-		if use.Kind == graph.Writes && use.File.Kind == graph.Code {
-			writers++
+	writers, uses := 0, t.now.Uses(s.Key())
+	for i, use := range uses {
+		if use.Kind != graph.Writes || use.File.Kind != graph.Code {
+			continue
+		}
+		if writers++; i > 0 && convertsInPlace(uses[i-1], use) {
+			return // which of its readers come first is not known
 		}
 	}
 	// A field may be nothing at other times, so its readers know of that.
 	v = v.present(writers > 1 || to.Type.Has(shape.Nothing)).doubted(writers > 1 || s.Decl().Kind == facts.Field && s.Decl().Type != 0)
 	v.hops, v.entry = v.hops+1, graph.Symbol{}
 	t.fromUsers(s, v.after(stepAt(file.Source, to.Site, "it is kept in %s", s.QualifiedName())))
+}
+
+// convertsInPlace reports whether a variable is given the result of a call that it is passed to.
+func convertsInPlace(read, write graph.Use) bool {
+	f := write.File.Facts
+	return read.Kind == graph.Reads && read.File == write.File && f.StmtOf(read.Site) == f.StmtOf(write.Site) && f.Exprs[read.Site+1].Kind == facts.Call &&
+		f.Exprs[read.Site+1].Operand() != read.Site
 }

@@ -86,7 +86,7 @@ func (s Shape) String() string {
 	case s.Kind == Unknown:
 		return "something else"
 	case s.Kind == Plain:
-		return "its value itself"
+		return "a plain value"
 	case s.Kind == Nothing:
 		return s.Name
 	case s.Kind == Tuple && s.Closed:

@@ -8,7 +8,7 @@ import (
 	"github.com/faultline/faultline/internal/graph"
 )
 
-// Op is something that is done with a value. Several make a set.
+// Op is something that is done with a value. Several make a set, and a use of several needs any one.
 type Op uint32
 
 // The operations.
@@ -24,7 +24,9 @@ const (
 	Advance // an iterator by one item
 	Await
 	Enter
+	EnterAsync
 	Measure
+	Reverse
 	Search
 	Add
 	Compute
@@ -68,7 +70,7 @@ func (s Shape) Part(use Use) Any {
 	switch {
 	case s.Kind == Nothing:
 		return nil
-	case use.Op == Await && s.Kind == Awaitable, use.Op == Enter && s.Kind == Context:
+	case use.Op == Await && s.Kind == Awaitable, use.Op&(Enter|EnterAsync) != 0 && s.Kind == Context:
 		return s.Item(0)
 	case use.Op == Await && s.Kind != Plain, use.Op == Slice && s.Kind != Tuple:
 		return Any{s}

@@ -35,6 +35,9 @@ func (o *onward) argument(call, arg facts.ExprID) {
 		if op == shape.Compute && len(args) == 2 && o.f.Exprs[x.B].Kind == facts.Form {
 			use.Peer = o.Value(o.source, facts.ExprID(args[1-position]))
 		}
+		if op == shape.Iterate && o.Pointers {
+			use.Count = len(o.consumers.Operations[call])
+		}
 		if op != 0 {
 			o.use(o.id, use)
 		} else if !known {
@@ -74,10 +77,15 @@ func (o *onward) constructed(class *link.Value, position int, keyword string) {
 	}
 	fields, _, _ := o.Constructor(class.Symbol)
 	for i, field := range fields {
-		if field.Keyword == keyword || i == position && !field.KeywordOnly {
-			o.kept(field.Symbol)
-			return
+		if field.Keyword != keyword && (i != position || field.KeywordOnly) {
+			continue
 		}
+		if held := o.Held(field.Symbol); o.Converts(field.Symbol) && len(held) == 1 && held.Has(shape.List, shape.Set, shape.Tuple) {
+			o.use(o.id, shape.Use{Op: shape.Iterate}) // it is copied item by item
+		} else {
+			o.kept(field.Symbol)
+		}
+		return
 	}
 	o.add(shape.Destination{Way: shape.Escapes, Site: o.id})
 }

@@ -50,7 +50,11 @@ func (in *Inspector) Arrivals(function graph.Symbol, position int) []shape.Desti
 		return nil
 	}
 	o := in.onward(function.Source, end-1)
-	o.reads(function.Params()[position].Def, false, map[facts.DefID]bool{})
+	own := function.Params()[position].Def
+	o.reads(own, false, map[facts.DefID]bool{})
+	for i, read := range o.found {
+		o.found[i].Uncertain = read.Uncertain || hangsOnOthers(o.f, read.Site, own)
+	}
 	return o.found
 }
 
@@ -109,6 +113,8 @@ func (o *onward) operation(consumer facts.ExprID) {
 		o.visited(consumer)
 	case c.Kind == facts.Assign && isOperand:
 		o.stored(facts.ExprID(c.A))
+	case c.Kind == facts.Add && isOperand && c.Flags&facts.Stored != 0 && o.mayExtend(facts.ExprID(c.A)):
+		o.use(o.id, shape.Use{Op: shape.Add | shape.Iterate})
 	case c.Kind == facts.Add:
 		o.use(o.id, shape.Use{Op: shape.Add, Peer: o.Value(o.source, facts.ExprID(c.A+c.B)-o.id)})
 	case c.Kind == facts.Template:
@@ -118,6 +124,11 @@ func (o *onward) operation(consumer facts.ExprID) {
 		o.add(shape.Destination{Site: consumer, Use: useBy(o.f, consumer), Ends: ends, Present: present})
 		o.sought(consumer)
 	}
+}
+
+// mayExtend reports whether a place may be a list, to which anything with items can be added.
+func (o *onward) mayExtend(place facts.ExprID) bool {
+	return o.Value(o.source, place).Has(shape.List, shape.Unknown)
 }
 
 // sought adds the look-up of a literal key by a method.

@@ -1,6 +1,7 @@
 package inspect
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -67,7 +68,7 @@ func (in *Inspector) descend(e *shape.Error, base *link.Value) {
 	case !base.Has(link.Decorates):
 		library, name := base.Origin()
 		e.Complete = e.Complete && in.Evaluator.Language().Standard(base.Text)
-		for class := library + "." + name; class != ""; class = in.Parent(class) {
+		for class := cmp.Or(in.Synonyms[library+"."+name], library+"."+name); class != ""; class = in.Parent(class) {
 			e.Lineage = append(e.Lineage, class)
 		}
 	}

@@ -33,6 +33,8 @@ type Language struct {
 	Methods map[shape.Op][]string
 	// Parent returns the base of an error from outside the workspace, or "".
 	Parent func(class string) string
+	// Synonyms has the errors that are only other names for one.
+	Synonyms map[string]string
 	// Enumeration returns the class of the set of constants that a declaration is one of, if any.
 	Enumeration func(in *Inspector, member graph.Symbol) graph.Symbol
 	// Contract reports whether a class that is no interface is met as one is. It may be nil.

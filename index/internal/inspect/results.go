@@ -12,16 +12,23 @@ import (
 // Result returns what a call of a function gives.
 func (in *Inspector) Result(function graph.Symbol) shape.Any {
 	return remembered(in.results, function, func() shape.Any {
-		return in.deeper(func() shape.Any { return in.result(function) })
+		return in.deeper(func() shape.Any { return in.result(function, returnsOf(function)) })
 	})
 }
 
-func (in *Inspector) result(function graph.Symbol) shape.Any {
+func returnsOf(function graph.Symbol) []int32 {
+	return function.Source.Facts.List(function.Decl().Returns)
+}
+
+// result heeds only some of a function's return statements.
+func (in *Inspector) result(function graph.Symbol, returns []int32) shape.Any {
 	d, source := function.Decl(), function.Source
 	async := d.Flags&facts.Async != 0
 	switch {
-	case d.Overloads != 0 || d.Flags&facts.Overload != 0, in.Declared(function).Arg(0) != nil:
+	case d.Overloads != 0 || d.Flags&facts.Overload != 0, in.Declared(function).Arg(0) != nil, in.Declared(function).Has(link.Reshaped):
 		return shape.Anything // its signatures or a decorator decide
+	case in.Declared(function).Has(link.Manager) && async:
+		return in.Named("asynchronous " + in.Usual[shape.Context])
 	case in.Declared(function).Has(link.Manager):
 		return in.Of(shape.Context)
 	case d.Flags&facts.Generator != 0 && async:
@@ -29,13 +36,17 @@ func (in *Inspector) result(function graph.Symbol) shape.Any {
 	case d.Flags&facts.Generator != 0:
 		return in.Of(shape.Iterator, in.anyOf(source, source.Facts.List(d.Yields)))
 	case async:
-		return in.Deferred(in.Returned(function))
+		return in.Deferred(in.returned(function, returns))
 	}
-	return in.Returned(function)
+	return in.returned(function, returns)
 }
 
 // Returned returns what a function's return statements give, under its annotation.
 func (in *Inspector) Returned(function graph.Symbol) shape.Any {
+	return in.returned(function, returnsOf(function))
+}
+
+func (in *Inspector) returned(function graph.Symbol, returns []int32) shape.Any {
 	d, source := function.Decl(), function.Source
 	declared := in.Type(source, d.Type)
 	switch {
@@ -44,7 +55,7 @@ func (in *Inspector) Returned(function graph.Symbol) shape.Any {
 	case d.Type != 0 && in.Compiled, isStub(function):
 		return declared
 	}
-	all := in.Shown(function).Map(func(s shape.Shape) shape.Any {
+	all := in.anyOf(source, returns).Map(func(s shape.Shape) shape.Any {
 		// An annotation says more than a guess, and callers may count on no subclass.
 		if s.Kind == shape.Unknown || s.Kind == shape.Object && declared.Has(shape.Object) {
 			return declared
@@ -62,7 +73,7 @@ func (in *Inspector) Returned(function graph.Symbol) shape.Any {
 
 // Shown returns what a function's return statements show by themselves.
 func (in *Inspector) Shown(function graph.Symbol) shape.Any {
-	return in.anyOf(function.Source, function.Source.Facts.List(function.Decl().Returns))
+	return in.anyOf(function.Source, returnsOf(function))
 }
 
 // IsWrapped reports whether a decorator may alter what a function takes and gives.
@@ -90,7 +101,7 @@ func (in *Inspector) nilable(function graph.Symbol, declared shape.Any) shape.An
 		return shape.Anything
 	}
 	isNil := func(id int32) bool { return f.Exprs[id].Kind == facts.Nothing }
-	for results := range slices.Chunk(f.List(function.Decl().Returns), count) {
+	for results := range slices.Chunk(returnsOf(function), count) {
 		if slices.ContainsFunc(results, func(id int32) bool { return !isNil(id) }) {
 			continue
 		}

@@ -87,6 +87,10 @@ func useBy(f *facts.File, id facts.ExprID) shape.Use {
 		return shape.Use{Op: shape.Index, Key: f.Literal(facts.ExprID(x.A))}
 	case facts.Unpack:
 		return shape.Use{Op: shape.Iterate, Key: strconv.Itoa(int(x.A)), Count: int(x.Wants)}
+	case facts.Entered:
+		if x.Flags&facts.Awaited != 0 {
+			return shape.Use{Op: shape.EnterAsync}
+		}
 	case facts.Element:
 		if next := f.Exprs[min(int(id)+1, len(f.Exprs)-1)]; x.Flags&facts.Awaited != 0 || next.Kind == facts.Await && next.Pos == x.Pos {
 			return shape.Use{Op: shape.IterateAsync}

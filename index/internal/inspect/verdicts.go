@@ -24,7 +24,7 @@ func (in *Inspector) Allows(s shape.Shape, use shape.Use) shape.Verdict {
 		return min(in.hasItem(s, shape.Use{Op: shape.Index, Key: use.Key}), shape.Risky)
 	case use.Op == shape.Member:
 		return in.hasMember(s, own, use.Key)
-	case own.Risks&use.Op != 0:
+	case own.Risks&use.Op != 0 && own.Allows&use.Op == 0:
 		return shape.Risky
 	case own.Allows&use.Op == 0:
 		return shape.Fails
@@ -58,6 +58,8 @@ func (in *Inspector) hasMember(s shape.Shape, own Type, name string) shape.Verdi
 func (in *Inspector) hasItem(s shape.Shape, use shape.Use) shape.Verdict {
 	position, err := strconv.Atoi(use.Key)
 	switch {
+	case s.Kind == shape.Iterator && in.Pointers:
+		return verdictOf(use.Count <= len(s.Items))
 	case use.Key == "":
 	case s.Kind == shape.Mapping && use.Op == shape.Index && s.Closed && !slices.Contains(s.Keys, use.Key):
 		return shape.Fails

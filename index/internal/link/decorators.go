@@ -1,6 +1,8 @@
 package link
 
 import (
+	"slices"
+
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
@@ -23,8 +25,12 @@ func (e *Evaluator) function(function graph.Symbol) *Value {
 	if d.Overloads != 0 {
 		traits |= Overloaded
 	}
-	if forwards(function) {
-		traits |= Forwards
+	if passes := forwardings(function); passes != nil {
+		if traits |= Forwards; !relays(function, passes) {
+			traits |= Reshaped
+		} else if d.Flags&facts.Async != 0 {
+			traits |= Awaits
+		}
 	}
 	for _, id := range function.Source.Facts.List(d.Decorators) {
 		more, replaced := e.decorate(function, facts.ExprID(id))
@@ -76,20 +82,40 @@ func (e *Evaluator) decorate(function graph.Symbol, id facts.ExprID) (Traits, *V
 			replaced = own
 		}
 	}
+	var traits Traits
 	for wrapper := range result.Alternatives {
 		if !wrapper.Is(Function) || wrapper.Symbol != function && !wrapper.Has(Forwards) {
 			return Loose, replaced
 		}
+		if traits |= wrapper.Traits & Reshaped; wrapper.Has(Awaits) && function.Decl().Flags&facts.Async == 0 {
+			traits |= Reshaped
+		}
 	}
-	return 0, replaced
+	return traits, replaced
 }
 
-// forwards reports whether a function takes any arguments and only ever passes
-// them on, whole and alone.
-func forwards(function graph.Symbol) bool {
+// relays reports whether a wrapper returns just what the calls that it forwards give.
+func relays(wrapper graph.Symbol, passes []facts.ExprID) bool {
+	f, d := wrapper.Source.Facts, wrapper.Decl()
+	isRelayed := func(returned int32) bool {
+		id := facts.ExprID(returned)
+		if x := &f.Exprs[id]; x.Kind == facts.Name && f.Defs[x.B].Kind == facts.Assigned {
+			id = f.Defs[x.B].Value
+		}
+		if f.Exprs[id].Kind == facts.Await {
+			id = f.Exprs[id].Operand()
+		}
+		return slices.Contains(passes, id)
+	}
+	return d.Flags&facts.Generator == 0 && d.Returns != 0 && !slices.ContainsFunc(f.List(d.Returns), func(id int32) bool { return !isRelayed(id) })
+}
+
+// forwardings returns the calls to which a function passes its arguments, if it
+// takes any and only ever passes them on, whole and alone.
+func forwardings(function graph.Symbol) (passes []facts.ExprID) {
 	params, f := function.Params(), function.Source.Facts
 	if len(params) != 2 || params[0].Kind != facts.Rest || params[1].Kind != facts.RestKeywords {
-		return false
+		return nil
 	}
 	spreads := func(arg int32, p facts.Param) bool {
 		x := &f.Exprs[arg]
@@ -98,12 +124,12 @@ func forwards(function graph.Symbol) bool {
 	header := function.Decl().Stmt
 	_, first := f.ExprsOf(header)
 	_, end := f.ExprsOf(f.Stmts[header].After - 1)
-	passes, mentions := 0, 0
+	mentions := 0
 	for i := first; i < end; i++ {
 		switch x := &f.Exprs[i]; x.Kind {
 		case facts.Call:
 			if args := f.Parts(x); len(args) == 2 && spreads(args[0], params[0]) && spreads(args[1], params[1]) {
-				passes++
+				passes = append(passes, i)
 			}
 		case facts.Name:
 			if name := facts.NameID(x.A); name == params[0].Name || name == params[1].Name {
@@ -111,5 +137,8 @@ func forwards(function graph.Symbol) bool {
 			}
 		}
 	}
-	return passes > 0 && mentions == 2*passes
+	if mentions != 2*len(passes) {
+		return nil
+	}
+	return passes
 }

@@ -237,7 +237,8 @@ func (e *Evaluator) suppliedFromOutside(v *Value, name string) (supplied, absent
 			}
 		}
 	}
-	return false, !slices.ContainsFunc(lineage, func(base *Value) bool {
+	isOpen := func(library Library) bool { return library.Open != nil && v.Kind == Instance && library.Open(e, v) }
+	return false, !slices.ContainsFunc(e.language.Libraries, isOpen) && !slices.ContainsFunc(lineage, func(base *Value) bool {
 		return base == nil || base.Kind == Class && e.language.Protocol.Fallback != "" && e.binding(base.Symbol, e.language.Protocol.Fallback) != nil
 	})
 }

@@ -95,6 +95,8 @@ type Library struct {
 	// Derived finds a member that a framework gives a class of the workspace, with
 	// the declaration that it comes from, if any.
 	Derived func(e *Evaluator, v *Value, name string) (Meaning, bool)
+	// Open says whether an instance may be given members that its class does not declare.
+	Open func(e *Evaluator, instance *Value) bool
 	// Queried finds what a name means in a query of a model, where that is not
 	// just any of its members.
 	Queried func(e *Evaluator, model *Value, name string) (Meaning, bool)

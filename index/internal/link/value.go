@@ -53,6 +53,8 @@ const (
 	Yields                         // a generator
 	Manager                        // a generator that a decorator makes a context manager
 	Forwards                       // a wrapper that passes its arguments on untouched
+	Awaits                         // such a wrapper that is asynchronous
+	Reshaped                       // a function whose callers may get another result than it gives, or a wrapper that makes it so
 	Loose                          // a function whose arguments something may alter, or a record whose fields need not all be given
 	Bound                          // a function whose receiver is already given
 	Indirect                       // it came as an argument, a result or an item, not by its name

@@ -7,11 +7,11 @@ import (
 
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
 )
 
-// aliasGenerator returns the name of the function that makes a model's aliases, or "".
-func aliasGenerator(e *link.Evaluator, model *link.Value) string {
-	const option = "alias_generator"
+// setting returns the name or the text that a model's configuration gives an option, or "".
+func setting(e *link.Evaluator, model *link.Value, option string) string {
 	if s := e.Member(e.Member(model, "Config").Value, option).Decl; s.Exists() {
 		f := e.Read(s)
 		return cmp.Or(f.Name(f.NameOf(f.Assigned(s.Index))), option)
@@ -22,15 +22,36 @@ func aliasGenerator(e *link.Evaluator, model *link.Value) string {
 			continue
 		}
 		source, config := e.Written(s.Source, e.Read(s).Assigned(s.Index))
-		generator := source.Facts.Entry(config, option)
+		given := source.Facts.Entry(config, option)
 		if source.Facts.Exprs[config].Kind == facts.Call {
-			generator = source.Facts.Argument(config, -1, option)
+			given = source.Facts.Argument(config, -1, option)
 		}
-		if generator != 0 {
-			return cmp.Or(source.Facts.Name(source.Facts.NameOf(generator)), option)
+		if given != 0 {
+			return cmp.Or(source.Facts.Name(source.Facts.NameOf(given)), option)
 		}
 	}
 	return ""
+}
+
+func aliasGenerator(e *link.Evaluator, model *link.Value) string {
+	return setting(e, model, "alias_generator")
+}
+
+// keepsExtras reports whether a model keeps whatever it is given as an attribute.
+func keepsExtras(e *link.Evaluator, model *link.Value) bool {
+	return e.Inherits(model, isModel) && setting(e, link.ClassOf(model), "extra") == "allow"
+}
+
+// aliased returns the field that a model reads under another name than its own, if there is one.
+func aliased(e *link.Evaluator, model *link.Value, keyword string) graph.Symbol {
+	if !e.Member(model, keyword).Decl.Exists() {
+		for _, field := range fieldsOf(e, model) {
+			if field.alias == keyword {
+				return field.Symbol
+			}
+		}
+	}
+	return graph.Symbol{}
 }
 
 // generatedAlias returns the name under which a model reads a field that has no alias of its own.

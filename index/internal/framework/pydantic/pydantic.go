@@ -15,7 +15,7 @@ import (
 // Rules type what models make of themselves, and tie them to their fields, their
 // validators and the rows that they mirror.
 var Rules = framework.Rules{
-	Link:     link.Library{Call: call, Decorator: decorator, Supplies: supplies, LinkCall: linkCall, LinkDecl: linkDecl},
+	Link:     link.Library{Call: call, Decorator: decorator, Supplies: supplies, Open: keepsExtras, LinkCall: linkCall, LinkDecl: linkDecl},
 	Replay:   replay.Framework{Call: fieldDefault},
 	Describe: schemas,
 	Inspect:  behaviour,
@@ -97,7 +97,13 @@ func linkConstructor(l *link.FileLinker, c link.Call) {
 	}
 	f := l.Source.Facts
 	for _, arg := range c.Args() {
-		if x := &f.Exprs[arg]; x.Kind == facts.Keyword {
+		x := &f.Exprs[arg]
+		if x.Kind != facts.Keyword {
+			continue
+		}
+		if field := aliased(l.Evaluator, c.Callee, f.Name(facts.NameID(x.A))); field.Exists() {
+			l.Edge(field, facts.ExprID(arg), graph.Writes, 0)
+		} else {
 			field := l.UseWord(c.Callee, l.WordAt(facts.ExprID(arg)), graph.Writes, false)
 			mirrorAt(l, x.Operand(), field.Value)
 		}

@@ -23,12 +23,13 @@ var none = map[string]bool{}
 var Behaviour = &inspect.Language{
 	Types: func() map[string]inspect.Type {
 		types := map[string]inspect.Type{
-			"nil":    {Kind: shape.Nothing, Allows: ^shape.Member},
-			"string": {Kind: shape.Text, Allows: containerOps | shape.Slice | shape.Add | shape.Compute, Members: none},
-			"bool":   {Kind: shape.Boolean, Allows: anyOps | shape.Test, Members: none},
-			"slice":  {Kind: shape.List, Allows: containerOps | shape.Slice, Members: none},
-			"map":    {Kind: shape.Mapping, Allows: containerOps, Members: none},
-			"error":  {Kind: shape.Foreign, Allows: anyOps, Members: lang.Words("Error")},
+			"nil":      {Kind: shape.Nothing, Allows: ^shape.Member},
+			"string":   {Kind: shape.Text, Allows: containerOps | shape.Slice | shape.Add | shape.Compute, Members: none},
+			"bool":     {Kind: shape.Boolean, Allows: anyOps | shape.Test, Members: none},
+			"slice":    {Kind: shape.List, Allows: containerOps | shape.Slice, Members: none},
+			"map":      {Kind: shape.Mapping, Allows: containerOps, Members: none},
+			"sequence": {Kind: shape.Iterator, Allows: anyOps | shape.Iterate | shape.Call, Members: none},
+			"error":    {Kind: shape.Foreign, Allows: anyOps, Members: lang.Words("Error")},
 		}
 		for name := range lang.Words("float32 float64 int int8 int16 int32 int64 uint uint8 uint16 uint32 uint64") {
 			types[name] = inspect.Type{Kind: shape.Number, Allows: anyOps | shape.Add | shape.Compute | shape.Iterate, Members: none}
@@ -85,6 +86,8 @@ func annotatedShape(in *inspect.Inspector, qualified string, args []shape.Any) s
 		return in.Of(shape.List, all.Item(0))
 	case name == formMap:
 		return in.Of(shape.Mapping, all.Item(1))
+	case name == "iter.Seq", name == "iter.Seq2":
+		return in.Named("sequence", args...)
 	case name == formResults:
 		return in.TupleOf(args...)
 	case builtin && in.Types[name].Kind != 0:
@@ -95,10 +98,14 @@ func annotatedShape(in *inspect.Inspector, qualified string, args []shape.Any) s
 	return shape.Anything
 }
 
-func needs(c link.Call, _ int) (shape.Op, bool) {
+func needs(c link.Call, position int) (shape.Op, bool) {
 	switch textOf(c.Callee) {
 	case builtinPrefix + "len":
 		return shape.Measure, true
+	case builtinPrefix + "append":
+		if position == 0 {
+			return shape.Slice, true
+		}
 	case formRange:
 		return shape.Iterate, true
 	case formArithmetic:

@@ -30,7 +30,7 @@ func (x *extractor) augmented(n syntax.Node) facts.ExprID {
 	t := x.Tree
 	target, right := x.unwrap(t.Child(n, fLeft)), t.Child(n, fRight)
 	old := x.expr(target)
-	value := x.operator(n, old, x.expr(right))
+	value := x.Mark(x.operator(n, old, x.expr(right)), facts.Stored)
 	if t.Kind(target) == kIdentifier {
 		firstDef := len(x.Defs)
 		x.store(target, value)

@@ -13,6 +13,8 @@ var (
 		"list": shape.List, "sorted": shape.List, "set": shape.Set, "frozenset": shape.Set, "tuple": shape.Tuple, "dict": shape.Mapping,
 		"map": shape.Iterator, "filter": shape.Iterator, "zip": shape.Iterator, "enumerate": shape.Iterator, "iter": shape.Iterator, "reversed": shape.Iterator,
 	}
+	coroutines = lang.Words("sleep to_thread wait wait_for")
+	futures    = lang.Words("create_task ensure_future gather run_in_executor shield wrap_future")
 	// seekers give None for what they do not find. Only a Warning can come of their names.
 	seekers = lang.Words("first afirst last one_or_none scalar_one_or_none fetchone find_one")
 )
@@ -27,6 +29,10 @@ func resultShape(in *inspect.Inspector, c link.Call) shape.Any {
 		return in.Of(resultKinds[name])
 	case library == "builtins" && name == "next" && c.Arg(1, "") != 0:
 		return shape.Anything.Or(in.Value(c.Source, c.Arg(1, "")))
+	case library == "asyncio" && coroutines[name]:
+		return in.Of(shape.Awaitable)
+	case library == "asyncio" && futures[name], method == "run_in_executor":
+		return in.Named("future")
 	case library == "itertools" && name != "tee":
 		return in.Of(shape.Iterator)
 	case library == "json" && name == "dumps", receiver.Is(link.Foreign) && receiver.Text == str.Text && textMethods[method] && method != "encode":
@@ -41,7 +47,7 @@ func resultShape(in *inspect.Inspector, c link.Call) shape.Any {
 
 // consumers says what the standard library does with a first argument.
 var consumers = map[string]shape.Op{
-	"builtins.len": shape.Measure, "builtins.reversed": shape.Measure, "random.choice": shape.Measure, "random.shuffle": shape.Measure, "random.sample": shape.Measure,
+	"builtins.len": shape.Measure, "builtins.reversed": shape.Reverse, "random.choice": shape.Measure, "random.shuffle": shape.Measure, "random.sample": shape.Measure,
 	"builtins.next": shape.Advance, "builtins.bool": shape.Test, "builtins.str": shape.Format, "builtins.print": shape.Format,
 	"builtins.round": shape.Compute, "builtins.abs": shape.Compute, "builtins.int": shape.Add, "builtins.float": shape.Add, "builtins.range": shape.Compute,
 	"json.dumps": shape.Serialise, "json.dump": shape.Serialise, "asyncio.run": shape.Await, "asyncio.create_task": shape.Await,

@@ -36,6 +36,11 @@ func linkRaised(l *link.FileLinker, c link.Call) {
 	}
 }
 
+var errorSynonyms = map[string]string{
+	"builtins.IOError": "builtins.OSError", "builtins.EnvironmentError": "builtins.OSError", "socket.error": "builtins.OSError",
+	"socket.timeout": "builtins.TimeoutError", "asyncio.TimeoutError": "builtins.TimeoutError",
+}
+
 // errorBases has the base of each standard error.
 var errorBases = func() map[string]string {
 	bases := map[string]string{"json.JSONDecodeError": "builtins.ValueError", "builtins.Exception": "builtins.BaseException"}
@@ -46,7 +51,7 @@ var errorBases = func() map[string]string {
 		"ConnectionError": "BrokenPipeError ConnectionAbortedError ConnectionRefusedError ConnectionResetError",
 		"ImportError":     "ModuleNotFoundError",
 		"LookupError":     "IndexError KeyError",
-		"OSError":         "ConnectionError FileExistsError FileNotFoundError IOError InterruptedError IsADirectoryError NotADirectoryError PermissionError TimeoutError",
+		"OSError":         "ConnectionError FileExistsError FileNotFoundError InterruptedError IsADirectoryError NotADirectoryError PermissionError TimeoutError",
 		"RuntimeError":    "NotImplementedError RecursionError",
 		"UnicodeError":    "UnicodeDecodeError UnicodeEncodeError",
 		"ValueError":      "UnicodeError",

@@ -13,9 +13,9 @@ import (
 )
 
 const (
-	sequenceOps = shape.Harmless | shape.Index | shape.Slice | shape.Iterate | shape.Measure | shape.Search | shape.Add | shape.Compute | shape.Repeat | shape.Serialise
+	sequenceOps = shape.Harmless | shape.Index | shape.Slice | shape.Iterate | shape.Measure | shape.Reverse | shape.Search | shape.Add | shape.Compute | shape.Repeat | shape.Serialise
 	numberOps   = shape.Harmless | shape.Add | shape.Compute | shape.Repeat | shape.Serialise
-	mappingOps  = shape.Harmless | shape.Index | shape.Store | shape.Iterate | shape.Measure | shape.Search | shape.Spread | shape.Serialise
+	mappingOps  = shape.Harmless | shape.Index | shape.Store | shape.Iterate | shape.Measure | shape.Reverse | shape.Search | shape.Spread | shape.Serialise
 )
 
 // Behaviour is what Python's values can do.
@@ -33,11 +33,13 @@ var Behaviour = &inspect.Language{
 			symmetric_difference symmetric_difference_update union update __len__ __iter__ __contains__`)},
 		"dict": {Kind: shape.Mapping, Allows: mappingOps, Members: lang.Words(
 			"clear copy fromkeys get items keys pop popitem setdefault update values __len__ __iter__ __getitem__ __contains__")},
-		"generator":              {Kind: shape.Iterator, Allows: shape.Iterate | shape.Search | shape.Advance, Risks: shape.Harmless, Members: lang.Words("close send throw __iter__ __next__")},
-		"asynchronous generator": {Kind: shape.Stream, Allows: shape.IterateAsync, Risks: shape.Harmless, Members: lang.Words("aclose asend athrow __aiter__ __anext__")},
-		"method":                 {Kind: shape.Foreign, Allows: shape.Call, Risks: shape.Harmless, Members: lang.Words("__func__ __self__ __name__ cache_clear")},
-		"coroutine":              {Kind: shape.Awaitable, Allows: shape.Await, Risks: shape.Harmless, Members: lang.Words("close send throw __await__")},
-		"context manager":        {Kind: shape.Context, Allows: shape.Enter | shape.Call, Risks: shape.Harmless, Members: lang.Words("__enter__ __exit__ __aenter__ __aexit__")},
+		"generator":                    {Kind: shape.Iterator, Allows: shape.Iterate | shape.Search | shape.Advance, Risks: shape.Harmless, Members: lang.Words("close send throw __iter__ __next__")},
+		"asynchronous generator":       {Kind: shape.Stream, Allows: shape.IterateAsync, Risks: shape.Harmless, Members: lang.Words("aclose asend athrow __aiter__ __anext__")},
+		"method":                       {Kind: shape.Foreign, Allows: shape.Call, Risks: shape.Harmless, Members: lang.Words("__func__ __self__ __name__ cache_clear")},
+		"coroutine":                    {Kind: shape.Awaitable, Allows: shape.Await, Risks: shape.Harmless, Members: lang.Words("close send throw __await__")},
+		"future":                       {Kind: shape.Awaitable, Allows: shape.Await | shape.Discard, Risks: shape.Harmless},
+		"context manager":              {Kind: shape.Context, Allows: shape.Enter | shape.Call, Risks: shape.Harmless, Members: lang.Words("__enter__ __exit__")},
+		"asynchronous context manager": {Kind: shape.Context, Allows: shape.EnterAsync | shape.Call, Risks: shape.Harmless, Members: lang.Words("__aenter__ __aexit__")},
 	},
 	Usual: map[shape.Kind]string{
 		shape.Nothing: "None", shape.Text: "str", shape.Number: "int", shape.Boolean: "bool", shape.List: "list", shape.Set: "set", shape.Tuple: "tuple",
@@ -49,9 +51,11 @@ var Behaviour = &inspect.Language{
 	Methods: map[shape.Op][]string{
 		shape.Index: {"__getitem__"}, shape.Slice: {"__getitem__"}, shape.Store: {"__setitem__", "__delitem__"}, shape.Call: {"__call__"},
 		shape.Iterate: {"__iter__", "__getitem__"}, shape.IterateAsync: {"__aiter__"}, shape.Await: {"__await__"}, shape.Measure: {"__len__"},
-		shape.Enter: {"__enter__", "__aenter__"}, shape.Search: {"__contains__", "__iter__", "__getitem__"}, shape.Spread: {"keys"}, shape.Advance: {"__next__"},
+		shape.Enter: {"__enter__"}, shape.EnterAsync: {"__aenter__"}, shape.Reverse: {"__reversed__", "__getitem__"},
+		shape.Search: {"__contains__", "__iter__", "__getitem__"}, shape.Spread: {"keys"}, shape.Advance: {"__next__"},
 	},
-	Parent: func(class string) string { return errorBases[class] },
+	Parent:   func(class string) string { return errorBases[class] },
+	Synonyms: errorSynonyms,
 	Enumeration: func(in *inspect.Inspector, member graph.Symbol) graph.Symbol {
 		if member.Decl().Kind == facts.Field && enumMember(in.Evaluator, member) != nil {
 			return member.Parent()
