@@ -115,7 +115,20 @@ type Field struct {
 	Schema   Schema `json:"schema"`
 	// Refers is the model or table whose id it holds, where the schema says so.
 	Refers graph.Key `json:"-"`
+	// Decl is the field that declares it, if one does.
+	Decl     graph.Key `json:"-"`
+	Evidence Evidence  `json:"-"`
 }
+
+// Evidence says how it is known that a field is there, or is required.
+type Evidence uint8
+
+// The kinds of evidence.
+const (
+	Stated   Evidence = iota // by a schema or a signature that is enforced
+	Observed                 // in code that may not always run, or in a type that nothing enforces
+	Assumed                  // it is worth sending, but nothing refuses a request without it
+)
 
 // Field returns a field of an object, or nil.
 func (s *Schema) Field(name string) *Field {

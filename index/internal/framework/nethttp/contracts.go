@@ -19,7 +19,7 @@ func (o Operand) Read(c *endpoint.Contract, in endpoint.Place, position int) {
 	case in == endpoint.InHeader && strings.EqualFold(name, "Authorization"):
 		o.Authorize(c)
 	case in == endpoint.InBody:
-		o.readForm(c, endpoint.Field{Name: name, Required: o.Arg(position+1).id == 0, Schema: endpoint.Schema{Type: o.parsedAs()}})
+		o.readForm(c, endpoint.Field{Name: name, Required: o.Arg(position+1).id == 0, Schema: endpoint.Schema{Type: o.parsedAs()}, Evidence: endpoint.Assumed})
 	default:
 		c.Take(in, endpoint.Field{Name: name, Schema: endpoint.Schema{Type: o.parsedAs()}})
 	}

@@ -160,7 +160,7 @@ func (o Operand) schema(depth int) endpoint.Schema {
 		case facts.Pair:
 			if key := o.at(facts.ExprID(part.expr().A)).Text(); key != "" {
 				schema.Type = endpoint.Object
-				schema.Add(endpoint.Field{Name: key, Required: true, Schema: value.schema(depth + 1)})
+				schema.Add(endpoint.Field{Name: key, Required: true, Schema: value.schema(depth + 1), Evidence: endpoint.Observed})
 			}
 		case facts.Keyword:
 			if decl := o.r.Member(t, part.Name()).Decl; decl.Exists() {

@@ -168,7 +168,7 @@ func (n note) apply(schema *endpoint.Schema, described map[Part]bool) {
 		// A schema's fields may be shared with others.
 		schema.Type, schema.Fields = endpoint.Object, slices.Clone(schema.Fields)
 		if at.path += separator + name; schema.Field(name) == nil {
-			schema.Add(endpoint.Field{Name: name, Required: !n.optional || at != n.Part, Schema: describe.Unknown})
+			schema.Add(endpoint.Field{Name: name, Required: !n.optional || at != n.Part, Schema: describe.Unknown, Evidence: endpoint.Assumed})
 		}
 		schema = &schema.Field(name).Schema
 	}

@@ -113,7 +113,7 @@ func (c Codec) addFields(r *describe.Reader, object *endpoint.Schema, v *link.Va
 			c.promote(r, object, t, validated)
 			continue
 		}
-		field := endpoint.Field{Name: c.Name(decl)}
+		field := endpoint.Field{Name: c.Name(decl), Decl: decl.Key()}
 		if field.Name == "" {
 			continue
 		}
@@ -123,8 +123,11 @@ func (c Codec) addFields(r *describe.Reader, object *endpoint.Schema, v *link.Va
 		field.Required = !slices.Contains(tag[1:], "omitempty") && !slices.Contains(tag[1:], "omitzero")
 		if c.Decodes {
 			// Decoding itself requires nothing. Without a validator, the fields that JSON always has are the ones to send.
-			field.Required = field.Required && !validated && c.Key == "json" && !isPointer(decl) && !isKeptByDatabase(r, decl, t)
-			constrain(&field, decl, tag[1:], slices.ContainsFunc(r.Fields(t), isValidated))
+			usual := field.Required && !validated && c.Key == "json" && !isPointer(decl) && !isKeptByDatabase(r, decl, t)
+			field.Required = false
+			if constrain(&field, decl, tag[1:], slices.ContainsFunc(r.Fields(t), isValidated)); usual && !field.Required {
+				field.Required, field.Evidence = true, endpoint.Assumed
+			}
 		} else {
 			field.Schema.Nullable = field.Schema.Nullable || field.Required && isPointer(decl) && c.Key == "json"
 		}

@@ -89,7 +89,7 @@ func (r Reads) readFunction(function graph.Symbol) {
 				allowed, first.demands = allowed || other.allows, first.demands || other.demands
 			}
 		}
-		first.field.Required = first.demands || !allowed
+		first.field.Required, first.field.Evidence = first.demands || !allowed, endpoint.Observed
 		r.take(function, first.part, first.field)
 	}
 }

@@ -69,7 +69,7 @@ func (r Responses) called(call Expr, depth int) *endpoint.Schema {
 		object := &endpoint.Schema{Type: endpoint.Object}
 		for _, arg := range f.Parts(&f.Exprs[call.ID]) {
 			if x := &f.Exprs[arg]; x.Kind == facts.Keyword {
-				object.Add(endpoint.Field{Name: f.Name(facts.NameID(x.A)), Required: true, Schema: r.Value(call.Source, x.Operand())})
+				object.Add(endpoint.Field{Name: f.Name(facts.NameID(x.A)), Required: true, Schema: r.Value(call.Source, x.Operand()), Evidence: endpoint.Observed})
 			}
 		}
 		return object
