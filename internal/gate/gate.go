@@ -36,7 +36,7 @@ type Cause struct {
 	Findings []ops.Finding
 }
 
-// Causes returns the changes that have findings, in the order of the result.
+// Causes returns the changes that have findings, in the order of the result. Those are in the order of repair.
 func Causes(r *ops.CheckResult) (causes []Cause) {
 	findings := map[string][]ops.Finding{}
 	for _, f := range r.Findings {
@@ -44,6 +44,7 @@ func Causes(r *ops.CheckResult) (causes []Cause) {
 	}
 	for _, change := range r.Changes {
 		if own := findings[change.ID]; own != nil {
+			slices.SortStableFunc(own, func(a, b ops.Finding) int { return a.Order - b.Order })
 			causes = append(causes, Cause{change, own})
 			delete(findings, change.ID)
 		}

@@ -41,6 +41,9 @@ type summary struct {
 func (s *summary) write() {
 	s.paragraph("### Faultline: %s", s.headline())
 	s.paragraph("%s.", strings.Join(s.figures(), " · "))
+	if spread := Spread(s.CheckResult, code); spread != "" {
+		s.paragraph("%s", spread)
+	}
 	s.causes()
 	if changes := RouteChanges(s.CheckResult); len(changes) > 0 {
 		s.paragraph("**%s for clients**", words.Count(len(changes), "route change"))

@@ -155,6 +155,9 @@ end
 ---@param request faultline.Request
 function M.check(client, request)
   execute(client, "check", request, function(report)
+    table.sort(report.findings, function(a, b)
+      return a.repair_order < b.repair_order
+    end)
     local items = to_items(
       client,
       vim.tbl_map(function(finding)
