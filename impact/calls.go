@@ -72,6 +72,11 @@ func (c *comparison) checkCall(use graph.Use) {
 		return
 	}
 	score, message := Hard, fault.describe(now, cause.Kind != Added || former != nil)
+	if fault.code == unknownArgument {
+		if name := c.NewParameterName(now.callee, fault.names[0]); name != "" {
+			message = fmt.Sprintf("call to %s passes %q, which is now called %q", now.shownName(), fault.names[0], name)
+		}
+	}
 	if use.Flags&graph.Loose != 0 {
 		score, message = Medium, message+"; a decorator or a base may make up for it"
 	} else if now.lenient() {

@@ -17,7 +17,7 @@ const (
 	Added      ChangeKind = "added"
 	Removed    ChangeKind = "removed"
 	Renamed    ChangeKind = "renamed"
-	Moved      ChangeKind = "moved"      // it is now imported where it was declared
+	Moved      ChangeKind = "moved"      // to another file, perhaps under another name
 	Redeclared ChangeKind = "redeclared" // as another kind of thing
 	Signature  ChangeKind = "signature"
 	Result     ChangeKind = "result" // what it returns or holds has another shape
@@ -27,6 +27,7 @@ const (
 	Imports    ChangeKind = "imports"
 	Settings   ChangeKind = "settings" // of a project file
 	Rerouted   ChangeKind = "route"    // a route is gone, or has another path or method
+	Contract   ChangeKind = "contract" // a route requires more, or returns less: see ContractChange
 )
 
 // Change is one declaration that differs from the baseline.
@@ -36,6 +37,8 @@ type Change struct {
 	Score Score
 	// Before and After are the declaration in each snapshot, if it is there.
 	Before, After graph.Symbol
+	// Heir is what a declaration that was renamed or moved has become, if that is known.
+	Heir graph.Symbol
 	// At is where to show the change now: After, or else what is left around
 	// it. It is none for a file that is gone.
 	At       graph.Symbol
@@ -84,31 +87,21 @@ func (c *Change) gone() bool { return c.Kind == Removed || c.Kind == Renamed || 
 func (c *comparison) compareDeclarations(was, is *graph.File) {
 	switch {
 	case was == nil:
-		c.record(Added, Soft, graph.Symbol{}, is.Symbol(facts.Module))
-		for _, s := range only(is, c.before, is.Keys[facts.Module]) {
-			c.record(Added, Soft, graph.Symbol{}, s)
-		}
+		c.gained = append(append(c.gained, is.Symbol(facts.Module)), only(is, c.before, is.Keys[facts.Module])...)
 		return
 	case is == nil:
-		c.record(Removed, Hard, was.Symbol(facts.Module), graph.Symbol{})
+		c.lost = append(c.lost, was.Symbol(facts.Module))
 		return
 	}
-	removed := only(was, c.now, 0)
+	c.lost, c.gained = append(c.lost, only(was, c.now, 0)...), append(c.gained, only(is, c.before, 0)...)
 	for id, key := range is.Keys {
 		if before, after := c.before.Symbol(key), is.Symbol(facts.DeclID(id)); before.Exists() && isNamed(after) {
 			if c.isNoLongerColumn(before, after) {
-				removed = append(removed, before)
+				c.lost = append(c.lost, before)
 			} else if kind, score := difference(before, after); score > 0 {
 				c.record(kind, score, before, after)
 			}
 		}
-	}
-	added := only(is, c.before, 0)
-	for _, s := range removed {
-		c.recordRemoval(s, is, &added)
-	}
-	for _, s := range added {
-		c.record(Added, Soft, graph.Symbol{}, s)
 	}
 	c.compareImports(was, is)
 }
@@ -128,35 +121,76 @@ func only(file *graph.File, other *graph.Graph, within graph.Key) (symbols []gra
 // isNamed reports whether a declaration is one that users know as such.
 func isNamed(s graph.Symbol) bool { return !s.Decl().Transparent() && s.Decl().Flags&facts.Local == 0 }
 
-// recordRemoval takes a declaration's successor, if it has one, out of added.
-func (c *comparison) recordRemoval(s graph.Symbol, file *graph.File, added *[]graph.Symbol) {
-	score := Hard
+func (c *comparison) recordLostAndGained() {
+	for _, s := range slices.Concat(c.lost, c.findHeirs(c.lost, c.gained)) {
+		if c.recordLoss(s); s.Index != facts.Module || c.heirs[s.Key()].Exists() {
+			continue
+		}
+		// A module that is gone speaks for its declarations, but for those that were taken out of it.
+		for _, member := range membersOf(s) {
+			if c.heirs[member.Key()].Exists() {
+				c.recordLoss(member)
+			}
+		}
+	}
+	for _, s := range c.gained {
+		if change := c.byKey[s.Key()]; change == nil || change.Kind != Renamed {
+			c.record(Added, Soft, graph.Symbol{}, s)
+		}
+	}
+}
+
+func (c *comparison) recordLoss(s graph.Symbol) {
+	heir, score := c.heirs[s.Key()], Hard
 	if s.Holder().Decl().Kind.Callable() || s.Decl().Ordinal > 0 || s.Decl().Flags&facts.Anonymous != 0 {
 		score = Soft // nothing outside could name it
 	}
-	alike := func(a graph.Symbol) bool {
-		d, old := a.Decl(), s.Decl()
-		return a.Holder().Key() == s.Holder().Key() && receiverOf(a) == receiverOf(s) && d.Kind == old.Kind && d.BodyHash == old.BodyHash && d.TypeHash == old.TypeHash &&
-			d.HeaderHash == old.HeaderHash && (d.BodyHash != 0 && d.Kind.Callable() || a.Line() == s.Line())
-	}
-	i := slices.IndexFunc(*added, alike)
+	var change *Change
 	switch {
-	case s.Decl().Parent == facts.Module && score == Hard && c.stillBound(file, s.QualifiedName()):
-		c.record(Moved, Soft, s, graph.Symbol{})
-	case i >= 0 && !slices.ContainsFunc((*added)[i+1:], alike):
-		c.record(Renamed, score, s, (*added)[i])
-		*added = slices.Delete(*added, i, i+1)
+	case score == Hard && c.isStillBound(s):
+		change = c.record(Moved, Soft, s, graph.Symbol{})
+	case !heir.Exists():
+		change = c.record(Removed, score, s, graph.Symbol{})
+	case s.Index != facts.Module && (heir.Source.Path == s.Source.Path || s.Holder().Index != facts.Module):
+		change = c.record(Renamed, score, s, heir)
+	case s.Index == facts.Module && s.Source.Facts.Package != 0 && path.Dir(heir.Source.Path) == path.Dir(s.Source.Path):
+		change = c.record(Moved, Soft, s, graph.Symbol{}) // nothing names one file of a package
 	default:
-		c.record(Removed, score, s, graph.Symbol{})
+		change = c.record(Moved, score, s, graph.Symbol{})
 	}
+	change.Heir, change.At = heir, cmp.Or(change.At, heir, c.heirs[s.Holder().Key()])
+}
+
+// Fate says what became of a declaration that has an heir, in words that follow its name.
+func (c *Change) Fate() string {
+	switch old, heir := c.Before, c.Heir; {
+	case old.Index == facts.Module, old.Name() == heir.Name() && old.Source.Path != heir.Source.Path:
+		return "has moved to " + heir.Source.Path
+	case old.Source.Path == heir.Source.Path || old.Holder().Index != facts.Module:
+		return "is now called " + heir.Name()
+	}
+	return "is now called " + c.Heir.Name() + ", in " + c.Heir.Source.Path
 }
 
 func receiverOf(s graph.Symbol) string { return s.Source.Facts.Name(s.Decl().Receiver) }
 
-// stillBound reports whether a module, or another file of its package, has a name.
-func (c *comparison) stillBound(file *graph.File, name string) bool {
-	has := func(other *graph.File) bool { return other.Facts.Binding(facts.Module, name) != nil }
-	return has(file) || file.Facts.Package != 0 && slices.ContainsFunc(c.now.Files(), func(other *graph.File) bool {
-		return other.Facts.Package != 0 && path.Dir(other.Path) == path.Dir(file.Path) && has(other)
+// isStillBound reports whether the module of a former declaration, or another file of its package, still has its name.
+func (c *comparison) isStillBound(s graph.Symbol) bool {
+	if s.Index == facts.Module || s.Decl().Parent != facts.Module {
+		return false
+	}
+	name, file := s.QualifiedName(), c.now.File(s.Source.Path)
+	has := func(other *graph.File) bool {
+		f := other.Facts
+		b := f.Binding(facts.Module, name)
+		if b == nil {
+			return false
+		}
+		// An export of the name may have been left behind.
+		value := &f.Exprs[f.Defs[b.Def].Value]
+		return f.Defs[b.Def].Kind != facts.Alias || value.Kind != facts.Name || value.Def() != 0
+	}
+	return file != nil && has(file) || s.Source.Facts.Package != 0 && slices.ContainsFunc(c.now.Files(), func(other *graph.File) bool {
+		return other.Facts.Package != 0 && path.Dir(other.Path) == path.Dir(s.Source.Path) && has(other)
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
@@ -23,10 +24,12 @@ func (c *comparison) findLostColumns() {
 		if len(uses) == 0 || cause == nil {
 			continue
 		}
-		code, message, score := c.describeLoss(lost, cause)
+		successor := c.successorOf(lost, cause)
+		code, message, score := describeLoss(lost, successor)
 		for _, use := range uses {
 			if !c.hasMoved(use) {
-				c.report(use.File, use.Site, score, code, message, cause).Part = use.Part
+				finding := c.report(use.File, use.Site, score, code, message, cause)
+				finding.Part, finding.Respelled = use.Part, successor
 			}
 		}
 	}
@@ -63,22 +66,29 @@ func (c *comparison) causeOfLoss(lost graph.Store) *Change {
 	return cmp.Or(c.changeAround(was), c.first(related(c.before.Symbol(graph.StoreKey(lost.Table, "")))))
 }
 
-func (c *comparison) describeLoss(lost graph.Store, cause *Change) (code, message string, score Score) {
-	code, subject := "missing-column", "column "+lost.String()
-	if lost.Column == "" {
-		code, subject = "missing-table", "table "+lost.Table
-	}
-	successors := c.now.Stores(lost.Decl)
-	if cause.Kind == Renamed {
-		successors = append(successors, c.now.Stores(cause.After.Key())...)
-	}
+// successorOf returns the name that a table or column has now, or "".
+func (c *comparison) successorOf(lost graph.Store, cause *Change) string {
+	successors := slices.Concat(c.now.Stores(c.Heir(c.before.Symbol(lost.Decl)).Key()), c.now.Stores(cause.Heir.Key()))
 	i := slices.IndexFunc(successors, func(s graph.Store) bool {
 		// One declaration may stand for all the columns of a table.
 		return (s.Column == "") == (lost.Column == "") && (s.Column == "" || s.Table == lost.Table && len(c.before.Stores(s.Key())) == 0)
 	})
+	if i < 0 {
+		return ""
+	}
+	return cmp.Or(successors[i].Column, successors[i].Table)
+}
+
+func describeLoss(lost graph.Store, successor string) (code, message string, score Score) {
+	code, subject := "missing-column", "column "+lost.String()
+	if lost.Column == "" {
+		code, subject = "missing-table", "table "+lost.Table
+	}
 	switch {
-	case i >= 0:
-		return code, fmt.Sprintf("%s is now called %s", subject, cmp.Or(successors[i].Column, successors[i].Table)), Hard
+	case strings.HasPrefix(successor, "{"):
+		return code, fmt.Sprintf("%s is named after its model, which is now called %s", subject, strings.Trim(successor, "{}")), Hard
+	case successor != "":
+		return code, fmt.Sprintf("%s is now called %s", subject, successor), Hard
 	case lost.Column == "":
 		return code, subject + " no longer has a model; this fails if the table goes too", Medium
 	}

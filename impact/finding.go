@@ -18,6 +18,10 @@ type Finding struct {
 	Cause   *Change
 	// Steps lead from the cause to the site, where that does not name it.
 	Steps []Step
+	// Was is the declaration in the baseline that the site names, where it no longer finds that.
+	Was graph.Symbol
+	// Respelled is the name that a table or column in SQL has now, if it has another.
+	Respelled string
 	// Reason is what the comment that silences it gives.
 	Reason string
 

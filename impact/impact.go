@@ -10,6 +10,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync/atomic"
 
 	"github.com/faultline/faultline/index"
 	"github.com/faultline/faultline/internal/facts"
@@ -38,6 +39,10 @@ type Report struct {
 	Unparsed []string
 	// Bounded lists the changes whose effects went on past the bounds of the search.
 	Bounded []*Change
+
+	// heirs has what was renamed or moved by its former key, and forebears the reverse.
+	heirs, forebears map[graph.Key]graph.Symbol
+	contracts        atomic.Pointer[[]ContractChange] // once they have been asked for
 }
 
 // comparison is the work of one Compare.
@@ -47,6 +52,8 @@ type comparison struct {
 	byKey       map[graph.Key]*Change // by the key before, and by the key now
 	// differing has the files whose text or links are not the baseline's.
 	differing []*graph.File
+	// lost and gained have the outermost declarations that only the baseline has, and only the present.
+	lost, gained []graph.Symbol
 	// dropped has the imports that changed files no longer make. Few are
 	// re-exports, so one is a change only once it has a finding.
 	dropped []*Change
@@ -61,6 +68,7 @@ func Compare(before, now *index.Snapshot) *Report {
 	c := &comparison{Report: Report{Before: before, Now: now}, before: before.Graph(), now: now.Graph(), byKey: map[graph.Key]*Change{}}
 	c.was, c.is = before.Inspectors(), now.Inspectors()
 	c.compareFiles()
+	c.recordLostAndGained()
 	c.findMissingNames()
 	c.findUnboundCalls()
 	c.findUnfilledRecords()

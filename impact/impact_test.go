@@ -95,7 +95,7 @@ func TestChanges(t *testing.T) {
 func TestMessages(t *testing.T) {
 	for _, c := range []struct{ before, after, use, want string }{
 		{"def f(): pass", "def f(a, *, b): pass", "lib.f()", `1 call to f lacks "a" and "b", which are now required`},
-		{"def f(a): pass", "def f(b): pass", "lib.f(a=1)", `1 call to f passes "a", which is no longer a parameter`},
+		{"def f(a): pass", "def f(b): pass", "lib.f(a=1)", `1 call to f passes "a", which is now called "b"`},
 		{"def f(a): pass", "def f(*, a): pass", "lib.f(1)", `1 call to f passes 1 positional argument, but it now takes 0`},
 		{"def f(a): pass", "def f(a, /): pass", "lib.f(a=1)", `1 call to f names "a", which is now positional only`},
 		{"def f(a, b): pass", "def f(b, a=1): pass", "lib.f(1, b=2)", `1 call to f now gives "b" twice, by position and by name`},

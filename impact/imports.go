@@ -58,3 +58,22 @@ func importsOf(f *facts.File) (all []string) {
 	slices.Sort(all)
 	return slices.Compact(all)
 }
+
+// newExport returns the one name that a module has gained for a declaration, or "".
+func (c *comparison) newExport(module, was graph.Symbol) (name string) {
+	heir, old, file := c.Heir(was), c.before.File(module.Source.Path), c.now.File(module.Source.Path)
+	if !heir.Exists() || old == nil {
+		return ""
+	}
+	f := file.Facts
+	for _, b := range f.BindingsOf(facts.Module) {
+		leadsThere := func(e graph.Edge) bool { return e.Site == f.Defs[b.Def].Value && e.To == heir.Key() }
+		if old.Facts.Binding(facts.Module, f.Name(b.Name)) == nil && slices.ContainsFunc(file.Edges, leadsThere) {
+			if name != "" {
+				return ""
+			}
+			name = f.Name(b.Name)
+		}
+	}
+	return name
+}

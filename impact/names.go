@@ -3,6 +3,7 @@ package impact
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -16,6 +17,9 @@ func (c *comparison) findMissingNames() {
 	for _, file := range c.differing {
 		for _, miss := range file.Misses {
 			was, found := find(file, miss)
+			if !found && len(c.heirs) > 0 {
+				was, found = c.findAsBefore(find, file, miss)
+			}
 			if !found {
 				was = c.formerLocal(file, miss)
 			}
@@ -28,6 +32,31 @@ func (c *comparison) findMissingNames() {
 	}
 }
 
+// findAsBefore repeats a look-up as it was before its file, or the module or class that it asks, was moved or renamed.
+func (c *comparison) findAsBefore(find func(*graph.File, graph.Miss) (graph.Symbol, bool), file *graph.File, miss graph.Miss) (graph.Symbol, bool) {
+	f := file.Facts
+	site := &f.Exprs[miss.Site]
+	if old := c.forebears[file.Keys[facts.Module]]; old.Exists() && site.Kind == facts.ImportOf && makesImport(old.Source.Facts, f.Name(f.Imports[site.A].Module)) {
+		unmoved := *file.Source
+		unmoved.Path = old.Source.Path
+		if was, found := find(&graph.File{Source: &unmoved}, miss); found {
+			return was, true
+		}
+	}
+	if old := c.forebears[c.holder(file, miss).Key()]; old.Exists() && site.Kind != facts.Name {
+		miss.Owner, miss.Name = old.Key(), miss.Sought(f)
+		was, found := find(file, miss)
+		if cause := c.byKey[was.Key()]; found && cause != nil && cause.gone() && was != old {
+			return was, true
+		}
+	}
+	return graph.Symbol{}, false
+}
+
+func makesImport(f *facts.File, module string) bool {
+	return slices.ContainsFunc(f.Imports, func(i facts.Import) bool { return f.Name(i.Module) == module })
+}
+
 // formerLocal returns the declaration in its own file that an unbound name used
 // to mean, or the module if it was an import.
 func (c *comparison) formerLocal(file *graph.File, miss graph.Miss) graph.Symbol {
@@ -36,6 +65,9 @@ func (c *comparison) formerLocal(file *graph.File, miss graph.Miss) graph.Symbol
 		return graph.Symbol{}
 	}
 	name := f.Name(f.NameOf(miss.Site))
+	if member := c.formerSibling(file.Symbol(f.Owner(miss.Site)), name); member.Exists() {
+		return member
+	}
 	for scope := f.Runner(f.StmtOf(miss.Site)); ; scope = f.Encloser(scope) {
 		if key := file.Keys[scope].Child(name); c.before.Symbol(key).Exists() && !c.now.Symbol(key).Exists() {
 			return c.before.Symbol(key)
@@ -45,7 +77,31 @@ func (c *comparison) formerLocal(file *graph.File, miss graph.Miss) graph.Symbol
 		}
 	}
 	if miss.Proven && slices.ContainsFunc(c.dropped, func(d *Change) bool { return d.At.Source == file.Source && d.name == name }) {
-		return c.before.Symbol(file.Keys[facts.Module])
+		return cmp.Or(c.renamedImport(file, name), c.before.Symbol(file.Keys[facts.Module]))
+	}
+	return graph.Symbol{}
+}
+
+// formerSibling returns the field that a member used by its bare name, as the body of a Python class may, if that is gone.
+func (c *comparison) formerSibling(member graph.Symbol, name string) graph.Symbol {
+	change := c.byKey[member.Holder().Key().Child(name)]
+	if change == nil || !change.gone() || change.Before.Decl().Kind != facts.Field {
+		return graph.Symbol{}
+	}
+	for _, use := range c.before.Uses(change.Before.Key()) {
+		if x := &use.File.Facts.Exprs[use.Site]; use.User().Key() == member.Key() && x.Kind == facts.Name && x.Def() != 0 {
+			return change.Before
+		}
+	}
+	return graph.Symbol{}
+}
+
+// renamedImport returns the declaration that a file used to import under its own name, if that has since been renamed.
+func (c *comparison) renamedImport(file *graph.File, name string) graph.Symbol {
+	for _, e := range c.before.File(file.Path).Edges {
+		if heir := c.heirs[e.To]; e.Kind == graph.Imports && heir.Exists() && heir.Name() != name && c.before.Symbol(e.To).Name() == name {
+			return c.before.Symbol(e.To)
+		}
 	}
 	return graph.Symbol{}
 }
@@ -71,7 +127,7 @@ func (c *comparison) reportMiss(file *graph.File, miss graph.Miss, was graph.Sym
 	if cause == nil {
 		return
 	}
-	code, message := c.describeMiss(file, miss, cause, name)
+	code, message := c.describeMiss(file, miss, was, cause, name)
 	if via := c.now.Symbol(miss.Via); via.Exists() && via.Decl().Kind.Callable() {
 		message += ", and " + via.QualifiedName() + " still uses it"
 	} else if via.Exists() {
@@ -87,7 +143,8 @@ func (c *comparison) reportMiss(file *graph.File, miss graph.Miss, was graph.Sym
 	} else if miss.Name == "" && mayBeRuledOut(file, miss.Site) {
 		score, message = Medium, message+ruledOut
 	}
-	c.report(file, miss.Site, score, code, message, cause).Part = miss.Part
+	finding := c.report(file, miss.Site, score, code, message, cause)
+	finding.Part, finding.Was = miss.Part, was
 
 	site := &f.Exprs[miss.Site]
 	// The first part of a dotted import may well be there still.
@@ -96,7 +153,7 @@ func (c *comparison) reportMiss(file *graph.File, miss graph.Miss, was graph.Sym
 	}
 	for id := range f.Exprs {
 		if x := &f.Exprs[id]; x.Kind == facts.Name && f.Defs[x.Def()].Kind == facts.Imported && f.Defs[x.Def()].Value == miss.Site {
-			c.report(file, facts.ExprID(id), score, code, message, cause)
+			c.report(file, facts.ExprID(id), score, code, message, cause).Was = was
 		}
 	}
 }
@@ -166,6 +223,9 @@ func (c *comparison) causeOfMiss(file *graph.File, miss graph.Miss, was graph.Sy
 		}
 	}
 	// The declaration is still there, so the way to it was cut.
+	if old := c.forebears[file.Keys[facts.Module]]; old.Exists() && file.Facts.Exprs[miss.Site].Kind == facts.ImportOf {
+		return c.byKey[old.Key()]
+	}
 	holder := c.holder(file, miss)
 	if holder.Exists() && holder.Decl().Transparent() {
 		return cmp.Or(c.byKey[holder.Holder().Key()], c.anyCause(holder))
@@ -222,8 +282,11 @@ func (c *comparison) anyCause(near graph.Symbol) *Change {
 	)
 }
 
-func (c *comparison) describeMiss(file *graph.File, miss graph.Miss, cause *Change, name string) (code, message string) {
+func (c *comparison) describeMiss(file *graph.File, miss graph.Miss, was graph.Symbol, cause *Change, name string) (code, message string) {
 	holder := c.holder(file, miss)
+	if cause.Heir == file.Symbol(facts.Module) && file.Facts.Exprs[miss.Site].Kind == facts.ImportOf {
+		return "missing-module", fmt.Sprintf("this import led to %s before this file moved from %s", cmp.Or(was, cause.Heir).Source.Path, cause.ID)
+	}
 	if !cause.gone() || cause.name != "" {
 		switch {
 		case !holder.Exists():
@@ -237,10 +300,16 @@ func (c *comparison) describeMiss(file *graph.File, miss graph.Miss, cause *Chan
 		case holder.Source == file.Source:
 			return "missing-name", fmt.Sprintf("%s is no longer imported", name)
 		}
+		if successor := c.newExport(holder, was); successor != "" {
+			return "missing-name", fmt.Sprintf("%s is now exported by %s as %s", name, holder.Source.Path, successor)
+		}
 		return "missing-name", fmt.Sprintf("%s is no longer exported by %s", name, holder.Source.Path)
 	}
 
-	was := cause.Before
+	if cause.Before.Index == facts.Module && was.Index != facts.Module && file.Facts.Exprs[miss.Site].Kind != facts.ImportOf && c.Heir(was).Exists() {
+		return "missing-name", was.QualifiedName() + " has moved to " + c.Heir(was).Source.Path
+	}
+	was = cause.Before
 	code, subject := "missing-name", was.QualifiedName()
 	if stores := c.before.Stores(was.Key()); len(stores) > 0 && stores[0].Column != "" {
 		code, subject = "missing-column", "column "+subject
@@ -248,10 +317,14 @@ func (c *comparison) describeMiss(file *graph.File, miss graph.Miss, cause *Chan
 		code = "missing-member"
 	}
 	switch {
+	case was.Index == facts.Module && was.Source.Facts.Package != 0 && cause.Heir.Exists():
+		return "missing-module", fmt.Sprintf("%s has moved to %s", path.Dir(subject), path.Dir(cause.Heir.Source.Path))
+	case was.Index == facts.Module && cause.Heir.Exists():
+		return "missing-module", subject + " " + cause.Fate()
 	case was.Index == facts.Module:
 		return "missing-module", fmt.Sprintf("%s was removed", subject)
-	case cause.Kind == Renamed:
-		return code, fmt.Sprintf("%s is now called %s", subject, cause.After.Name())
+	case cause.Heir.Exists():
+		return code, subject + " " + cause.Fate()
 	case code == "missing-name":
 		return code, fmt.Sprintf("%s was removed from %s", subject, was.Source.Path)
 	}

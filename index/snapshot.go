@@ -65,6 +65,12 @@ func (s *Snapshot) Finder() func(*graph.File, graph.Miss) (graph.Symbol, bool) {
 	return s.state.Prober().Find
 }
 
+// Importer returns a function that gives the module that a file would import by a spelling, or
+// the first file of the package. The file need not be in the snapshot. It is for one goroutine.
+func (s *Snapshot) Importer() func(from *graph.Source, spelling string) graph.Symbol {
+	return s.state.Importer()
+}
+
 // Inspector says how the values of one language behave in one snapshot.
 type Inspector = inspect.Inspector
 

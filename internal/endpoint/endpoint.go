@@ -104,6 +104,8 @@ type Schema struct {
 	Default          any      `json:"default,omitempty"`
 	Example          any      `json:"example,omitempty"`
 
+	// Open is set for an object that may have other fields, or be of another type.
+	Open bool `json:"-"`
 	// Decl is the class or variable that declares it, if one does.
 	Decl graph.Key `json:"-"`
 }

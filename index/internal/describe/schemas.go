@@ -50,7 +50,9 @@ func (r *Reader) Value(source *graph.Source, id facts.ExprID) endpoint.Schema {
 		for _, part := range f.Parts(x) {
 			if pair := &f.Exprs[part]; pair.Kind == facts.Pair && f.Literal(facts.ExprID(pair.A)) != "" {
 				r.steps++
-				object.Add(endpoint.Field{Name: f.Literal(facts.ExprID(pair.A)), Required: true, Schema: r.Value(source, pair.Operand())})
+				object.Add(endpoint.Field{Name: f.Literal(facts.ExprID(pair.A)), Required: true, Schema: r.Value(source, pair.Operand()), Evidence: endpoint.Observed})
+			} else {
+				object.Open = true
 			}
 		}
 		return object
@@ -83,6 +85,7 @@ func (r *Reader) Of(v *link.Value) (schema endpoint.Schema) {
 		i := slices.IndexFunc(v.Args, func(a *link.Value) bool { return !a.Is(link.Nothing) })
 		schema = r.Of(v.Args[i])
 		schema.Nullable = slices.ContainsFunc(v.Args, func(a *link.Value) bool { return a.Is(link.Nothing) })
+		schema.Open = schema.Open || slices.ContainsFunc(v.Args[i+1:], func(a *link.Value) bool { return !a.Is(link.Nothing) })
 		return schema
 	case link.Awaitable, link.TypeVar:
 		return r.Of(v.Of)
@@ -122,8 +125,9 @@ func (r *Reader) Object(instance *link.Value) endpoint.Schema {
 		bindings := slices.Clone(f.BindingsOf(instance.Symbol.Index))
 		slices.SortFunc(bindings, func(a, b facts.Binding) int { return int(a.Def - b.Def) })
 		for _, b := range bindings {
-			object.Add(endpoint.Field{Name: f.Name(b.Name), Required: true, Schema: r.Of(r.Member(instance, f.Name(b.Name)).Value)})
+			object.Add(endpoint.Field{Name: f.Name(b.Name), Required: true, Schema: r.Of(r.Member(instance, f.Name(b.Name)).Value), Evidence: endpoint.Observed})
 		}
+		object.Open = instance.Symbol.Decl().Bases != 0 // what is spread in it
 		return object
 	}
 	for _, decl := range r.Fields(instance) {
@@ -136,7 +140,10 @@ func (r *Reader) Object(instance *link.Value) endpoint.Schema {
 
 // Field returns one of an instance, and whether it is part of the instance's schema.
 func (r *Reader) Field(instance *link.Value, decl graph.Symbol) (endpoint.Field, bool) {
-	field := endpoint.Field{Name: decl.Name(), Required: decl.Decl().Flags&facts.Optional == 0 && decl.Source.Facts.Assigned(decl.Index) == 0}
+	field := endpoint.Field{Name: decl.Name(), Required: decl.Decl().Flags&facts.Optional == 0 && decl.Source.Facts.Assigned(decl.Index) == 0, Decl: decl.Key()}
+	if decl.Parent().Decl().Form == facts.Interface {
+		field.Evidence = endpoint.Observed
+	}
 	if declared := r.Declared(decl.Source, decl.Decl().Type); declared != nil {
 		field.Schema = *declared
 	} else {
