@@ -35,7 +35,9 @@ func indexesWhere(function graph.Symbol, holds func(int) bool) (indexes []int) {
 	return indexes
 }
 
-func areAlike(a, b facts.Param) bool { return a.TypeHash == b.TypeHash && a.DefaultHash == b.DefaultHash }
+func areAlike(a, b facts.Param) bool {
+	return a.TypeHash == b.TypeHash && a.DefaultHash == b.DefaultHash
+}
 
 // isRenamedParameter reports whether a new parameter stands where one has gone, and plays its part.
 func isRenamedParameter(old, fresh graph.Symbol, i, j int) bool {

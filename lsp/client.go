@@ -32,6 +32,7 @@ type capabilities struct {
 		Configuration          bool
 		DidChangeConfiguration struct{ DynamicRegistration bool }
 		CodeLens               struct{ RefreshSupport bool }
+		WorkspaceEdit          struct{ DocumentChanges bool }
 	}
 }
 

@@ -13,21 +13,13 @@ const clusterPause = 500 * time.Millisecond
 
 // clusterLater finds the clusters of a view in the background, unless it is stopped first.
 func (f *folder) clusterLater(v *view) (stop func()) {
-	ctx, cancel := context.WithCancel(f.life)
-	timer := time.AfterFunc(clusterPause, func() {
-		defer cancel()
-		err := surviving("clusters", func() error {
-			_, err := f.FindClusters(ctx, v.graph)
-			return err
-		})
+	return f.later(clusterPause, "clusters", func(ctx context.Context) error {
+		_, err := f.FindClusters(ctx, v.graph)
 		if err == nil && len(f.latest().damage) > 0 {
 			f.server.announce() // so that the client asks for the blast radius again
 		}
+		return err
 	})
-	return func() {
-		timer.Stop()
-		cancel()
-	}
 }
 
 // clusters is the one command that waits for them. With no subject, it takes the folder last worked in.

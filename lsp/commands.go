@@ -98,6 +98,11 @@ func (s *server) check(ctx context.Context, a argument) (any, error) {
 	if err != nil {
 		return nil, err
 	}
+	for _, f := range folders {
+		if err := cmp.Or(f.compareContracts(ctx, f.latest()), f.settle(ctx)); err != nil {
+			return nil, err
+		}
+	}
 	return across(folders, mergeCheck, func(f *folder) (*ops.CheckResult, error) {
 		return f.Check(ctx, ops.CheckRequest{Base: a.Base})
 	})

@@ -1,6 +1,7 @@
 package lsp
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
 
@@ -58,10 +59,17 @@ func (d damage) figures() (figures []figure) {
 	return figures
 }
 
+// nameOf goes by the id, which also names an import that was dropped, and so no symbol.
+func nameOf(c *impact.Change) string {
+	return strings.TrimPrefix(c.ID, cmp.Or(c.Before, c.After).Source.Path+"::")
+}
+
 // describeChange says what was done, in the reader's terms.
 func describeChange(c *impact.Change) string {
-	// The id also names an import that was dropped, which is no symbol.
-	name := strings.TrimPrefix(c.ID, c.Subject().Source.Path+"::")
+	name := nameOf(c)
+	if c.Kind == impact.Moved && c.Heir.Exists() {
+		return name + " " + c.Fate()
+	}
 	if c.Detail != "" && c.Kind != impact.Signature {
 		return name + " " + c.Detail
 	}

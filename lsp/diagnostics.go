@@ -38,6 +38,7 @@ func (v *view) diagnose() map[string]sheet {
 				byPath[file.Path] = append(byPath[file.Path], diagnostic(v.rangeOf(file, span), protocol.DiagnosticSeverityInformation, routeChanged, message))
 			}
 		}
+		v.diagnoseContracts(byPath)
 	}
 	for _, remark := range ops.RemarksIn(v.graph) {
 		byPath[remark.File] = append(byPath[remark.File], diagnostic(wholeLine(remark.Line), protocol.DiagnosticSeverityInformation, string(remark.Code), remark.Message))

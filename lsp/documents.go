@@ -16,6 +16,7 @@ type document struct {
 	text []byte // as the client has it, with its line ends
 	// The server's count of edits when the file was opened, and at this version.
 	opened, edited int
+	version        protocol.Integer // as the client counts
 }
 
 const byteOrderMark = "\uFEFF"
@@ -65,7 +66,7 @@ func (s *server) didOpen(params *protocol.DidOpenTextDocumentParams) error {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.edits++
-	s.setDocument(file, &document{params.TextDocument.URI, []byte(params.TextDocument.Text), s.edits, s.edits})
+	s.setDocument(file, &document{params.TextDocument.URI, []byte(params.TextDocument.Text), s.edits, s.edits, params.TextDocument.Version})
 	if s.adopting {
 		s.adoptFolderOf(file)
 	}
@@ -84,7 +85,7 @@ func (s *server) didChange(params *protocol.DidChangeTextDocumentParams) error {
 	}
 	s.edits++
 	next := *s.documents[file]
-	next.edited = s.edits
+	next.edited, next.version = s.edits, params.TextDocument.Version
 	for _, change := range params.ContentChanges {
 		next.text = edit(next.text, change)
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/faultline/faultline/index"
 	"github.com/faultline/faultline/internal/graph"
@@ -27,14 +28,15 @@ type folder struct {
 
 	// complaints are those that the user has been shown and that still hold. Only run uses them.
 	complaints []string
-	// stopClustering ends the search for the clusters of the last graph. Only run uses it.
-	stopClustering func()
+	// These end the search for the clusters of the last graph, and the comparison of its contracts. Only run uses them.
+	stopClustering, stopComparing func()
 
 	mu          sync.Mutex // never held while working
 	documents   map[string]*document
 	wakes       int
 	reconfigure bool
 	view        *view
+	contracts   contracts
 	settled     int           // the wakes whose diagnostics have been published
 	advanced    chan struct{} // closed, and replaced, when either of the two above changes
 }
@@ -49,7 +51,7 @@ func (s *server) openFolder(root, uri string) (f *folder, err error) {
 		reconfigure: true,
 		advanced:    make(chan struct{}),
 
-		stopClustering: func() {},
+		stopClustering: func() {}, stopComparing: func() {},
 	}
 	if f.Workspace, err = index.Open(root, index.Options{Changed: f.wake, Progress: f.report}); err != nil {
 		return nil, err
@@ -116,6 +118,7 @@ func (f *folder) run() {
 		}
 	}
 	f.stopClustering()
+	f.stopComparing()
 	f.server.publisher.publish(f, nil)
 	f.server.announce()
 	f.server.client.refreshLenses()
@@ -127,7 +130,7 @@ func (f *folder) run() {
 func (f *folder) update() {
 	f.mu.Lock()
 	old, wakes, reconfigure := f.view, f.wakes, f.reconfigure
-	v := &view{folder: f, graph: new(graph.Graph), documents: maps.Clone(f.documents)}
+	v := &view{folder: f, graph: new(graph.Graph), documents: maps.Clone(f.documents), contracts: f.contracts}
 	f.reconfigure = false
 	f.mu.Unlock()
 
@@ -167,6 +170,23 @@ func (f *folder) update() {
 	if old == nil || v.graph != old.graph {
 		f.stopClustering()
 		f.stopClustering = f.clusterLater(v)
+	}
+	if old == nil || v.report != old.report {
+		f.stopComparing()
+		f.stopComparing = f.compareContractsLater(v)
+	}
+}
+
+// later runs work in the background after a pause, unless it is stopped first.
+func (f *folder) later(pause time.Duration, name string, work func(context.Context) error) (stop func()) {
+	ctx, cancel := context.WithCancel(f.life)
+	timer := time.AfterFunc(pause, func() {
+		defer cancel()
+		_ = surviving(name, func() error { return work(ctx) }) // it fails only by being stopped, or by a fault that is logged
+	})
+	return func() {
+		timer.Stop()
+		cancel()
 	}
 }
 

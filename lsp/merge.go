@@ -40,20 +40,30 @@ func (f *folder) absoluteDeclaration(d ops.Declaration) ops.Declaration {
 	return d
 }
 
+func (f *folder) absoluteSteps(steps []ops.Step) []ops.Step {
+	steps = slices.Clone(steps)
+	for i := range steps {
+		steps[i].File = f.absolute(steps[i].File)
+	}
+	return steps
+}
+
 func mergeCheck(all, part *ops.CheckResult, f *folder) {
 	all.Changes = union(all.Changes, part.Changes, func(c *ops.Change) {
-		if c.Kind == impact.Rerouted {
-			c.File = f.absolute(c.File)
+		if c.Kind == impact.Rerouted || c.Kind == impact.Contract {
+			c.File, c.Fields = f.absolute(c.File), f.absoluteSteps(c.Fields)
 		} else {
-			c.Declaration = f.absoluteDeclaration(c.Declaration)
+			c.Declaration, c.Now = f.absoluteDeclaration(c.Declaration), f.absolute(c.Now)
 		}
 	})
 	mergeRepairs(all, part, f)
 	place := func(x *ops.Finding) {
 		x.Owner = f.absolute(x.Owner)
-		x.File, x.Cause, x.Steps = f.absolute(x.File), f.absolute(x.Cause), slices.Clone(x.Steps)
-		for i := range x.Steps {
-			x.Steps[i].File = f.absolute(x.Steps[i].File)
+		x.File, x.Cause, x.Steps = f.absolute(x.File), f.absolute(x.Cause), f.absoluteSteps(x.Steps)
+		if x.Fix != nil {
+			for i, e := range x.Fix.Edits {
+				x.Fix.Edits[i].File = f.absolute(e.File)
+			}
 		}
 	}
 	all.Findings, all.Silenced = union(all.Findings, part.Findings, place), union(all.Silenced, part.Silenced, place)

@@ -30,6 +30,8 @@ type view struct {
 	report  *impact.Report               // nil without a baseline
 	changes map[graph.Key]*impact.Change // of the declarations that exist now
 	damage  map[*impact.Change]damage    // of the changes that have findings
+
+	contracts contracts
 }
 
 // load fills in as much as can be had, even if it fails.
@@ -118,7 +120,7 @@ func (v *view) placeOf(change *impact.Change) (*graph.Source, facts.Span) {
 		return nil, facts.Span{}
 	}
 	f := at.Source.Facts
-	if !change.After.Exists() && at.Key() != change.Before.Key() {
+	if !change.After.Exists() && at.Key() != change.Before.Key() && at.Source.Path == change.Before.Source.Path {
 		// What was removed left a gap under the neighbour above it.
 		if above := v.neighbourAbove(change.Before); above.Exists() {
 			last := f.Layout.Line(max(above.Decl().Span.End, 1) - 1)

@@ -54,6 +54,11 @@ func report(histories []history, verdicts map[string]verdict, verbose bool) stri
 			default:
 				mistaken++
 			}
+			for _, change := range c.Changes {
+				if verbose && (change.Kind == impact.Contract || change.Now != "") {
+					fmt.Fprintf(&details, "    %s %s %.1f %s: %s%s\n", c.id, change.ID, change.Score, change.Kind, change.Now, change.Detail)
+				}
+			}
 			warned += min(1, c.count(impact.Medium))
 			for _, f := range c.Findings {
 				if f.Score == impact.Medium {

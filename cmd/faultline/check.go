@@ -77,15 +77,19 @@ var checkFormats = map[string]func(io.Writer, gate.Check) error{
 }
 
 func vettedCheck(cmd *cobra.Command, s *ops.Service, base string) (*ops.CheckResult, error) {
-	notes, err := s.Workspace.Vet(cmd.Context(), base)
-	if err != nil {
+	if err := vet(cmd, s, base); err != nil {
 		return nil, err
-	}
-	for _, note := range notes {
-		fmt.Fprintln(cmd.ErrOrStderr(), "faultline:", note)
 	}
 	result, err := s.Check(cmd.Context(), ops.CheckRequest{Base: base})
 	return result, explainNoBaseline(err, s)
+}
+
+func vet(cmd *cobra.Command, s *ops.Service, base string) error {
+	notes, err := s.Workspace.Vet(cmd.Context(), base)
+	for _, note := range notes {
+		fmt.Fprintln(cmd.ErrOrStderr(), "faultline:", note)
+	}
+	return err
 }
 
 func explainNoBaseline(err error, s *ops.Service) error {

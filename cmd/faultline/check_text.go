@@ -3,6 +3,7 @@ package main
 import (
 	"io"
 	"slices"
+	"strconv"
 
 	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/internal/gate"
@@ -22,7 +23,11 @@ func writeCheck(w io.Writer, c gate.Check) error {
 
 	var rows [][]cell
 	for _, change := range routeChanges {
-		rows = append(rows, []cell{{bold, change.ID}, {plain, gate.Describe(change)}})
+		row := []cell{{bold, change.ID}, {plain, gate.Describe(change)}}
+		if len(change.Fields) > 0 {
+			row = append(row, p.place(change.Fields[0].File, change.Fields[0].Line))
+		}
+		rows = append(rows, row)
 	}
 	p.section(words.Count(len(rows), "route change")+" for clients", rows)
 	p.scoredRoutes(gate.RoutesAt(r, impact.Hard), "broken")
@@ -114,6 +119,12 @@ func (p *printer) verdict(r *ops.CheckResult) {
 		p.linef(green, "Nothing is broken, but for what is silenced.")
 	default:
 		p.linef(green, "Nothing is broken.")
+	}
+	if spread := gate.Spread(r, strconv.Quote); spread != "" {
+		p.linef(plain, "%s", spread)
+	}
+	if fixable := len(slices.DeleteFunc(slices.Clone(r.Findings), func(f ops.Finding) bool { return f.Fix == nil })); fixable > 0 {
+		p.linef(plain, "`faultline fix` can mend %s.", words.Count(fixable, "finding"))
 	}
 	if soft := len(gate.RoutesAt(r, impact.Soft)); soft > 0 {
 		p.linef(plain, "Changed code also runs in %s.", words.Count(soft, "route"))

@@ -75,7 +75,7 @@ Exit status: 0 fine, 1 the check found something, 2 it could not run.`,
 		return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
 	})
 	root.PersistentFlags().String("root", "", "the workspace `folder` (default: the enclosing git work tree, else the current folder)")
-	root.AddCommand(lspCommand(), checkCommand(), impactCommand(), sliceCommand(), routesCommand(), routeCommand(), clustersCommand(), indexCommand(), exportCommand(), versionCommand())
+	root.AddCommand(lspCommand(), checkCommand(), fixCommand(), impactCommand(), sliceCommand(), routesCommand(), routeCommand(), clustersCommand(), indexCommand(), exportCommand(), versionCommand())
 	return root
 }
 

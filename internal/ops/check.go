@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/faultline/faultline/impact"
+	"github.com/faultline/faultline/internal/fix"
 )
 
 // CheckRequest asks what the pending change breaks.
@@ -39,8 +40,10 @@ type Change struct {
 	Score impact.Score      `json:"score"`
 	// Detail says what it now does otherwise, as in "now returns a generator".
 	Detail string `json:"detail,omitempty"`
-	// Now is the route that the handler of a changed one has instead.
+	// Now is the id of what was renamed or moved, or the route that the handler of a changed one has instead.
 	Now string `json:"now,omitempty"`
+	// Fields has each way in which the contract of a route changed, at the field that says so.
+	Fields []Step `json:"fields,omitempty"`
 }
 
 // Finding is a site that fails, or may. Its cause is the id of a change.
@@ -62,6 +65,8 @@ type Finding struct {
 	// Reason is why it is silenced.
 	Reason string `json:"reason,omitempty"`
 	Repair
+	// Fix is set where the site can be mended mechanically.
+	Fix *Fix `json:"fix,omitempty"`
 }
 
 // Step is one place that a changed value or an error passes.
@@ -107,10 +112,19 @@ func (s *Service) Check(ctx context.Context, request CheckRequest) (*CheckResult
 	if err != nil {
 		return nil, err
 	}
+	contracts, err := report.ContractChanges(ctx)
+	if err != nil {
+		return nil, err
+	}
 	result := Summarise(report)
+	result.addContracts(report.Now.Graph(), contracts)
 	result.Spread = spread
 	for i, repair := range repairs {
 		result.Findings[i].Repair = repair
+	}
+	planner := fix.NewPlanner(ctx, report)
+	for i, f := range report.Findings {
+		result.Findings[i].Fix = summariseFix(planner.For(f))
 	}
 	return result, nil
 }
@@ -129,7 +143,11 @@ func Summarise(report *impact.Report) *CheckResult {
 	for _, c := range report.Changes {
 		declaration := Declare(c.Subject())
 		declaration.ID = c.ID
-		result.Changes = append(result.Changes, Change{declaration, c.Kind, c.Score, c.Detail, c.Successor})
+		change := Change{Declaration: declaration, Kind: c.Kind, Score: c.Score, Detail: c.Detail, Now: c.Successor}
+		if c.Heir.Exists() {
+			change.Now = c.Heir.ID()
+		}
+		result.Changes = append(result.Changes, change)
 		if c.Score == impact.Hard && c.Kind != impact.Rerouted && c.Before.Exists() && !counted[c.Before.Name()] {
 			counted[c.Before.Name()] = true
 			result.Unresolved += UnknownUses(g, c.Before).Unresolved
