@@ -9,18 +9,23 @@ import (
 	"github.com/faultline/faultline/index/internal/framework/drf"
 	"github.com/faultline/faultline/index/internal/framework/drizzle"
 	"github.com/faultline/faultline/index/internal/framework/echo"
+	"github.com/faultline/faultline/index/internal/framework/entries"
 	"github.com/faultline/faultline/index/internal/framework/express"
 	"github.com/faultline/faultline/index/internal/framework/fastapi"
 	"github.com/faultline/faultline/index/internal/framework/fastify"
 	"github.com/faultline/faultline/index/internal/framework/flask"
 	"github.com/faultline/faultline/index/internal/framework/gin"
 	"github.com/faultline/faultline/index/internal/framework/gorm"
+	"github.com/faultline/faultline/index/internal/framework/gotest"
 	"github.com/faultline/faultline/index/internal/framework/hono"
+	"github.com/faultline/faultline/index/internal/framework/jest"
+	"github.com/faultline/faultline/index/internal/framework/mock"
 	"github.com/faultline/faultline/index/internal/framework/nest"
 	"github.com/faultline/faultline/index/internal/framework/nethttp"
 	"github.com/faultline/faultline/index/internal/framework/next"
 	"github.com/faultline/faultline/index/internal/framework/prisma"
 	"github.com/faultline/faultline/index/internal/framework/pydantic"
+	"github.com/faultline/faultline/index/internal/framework/pytest"
 	"github.com/faultline/faultline/index/internal/framework/sql"
 	"github.com/faultline/faultline/index/internal/framework/sqlalchemy"
 	"github.com/faultline/faultline/index/internal/framework/structtags"
@@ -41,6 +46,9 @@ var (
 		pydantic.Rules,
 		sqlalchemy.Rules,
 		djangoorm.Rules,
+		pytest.Rules,
+		mock.Rules,
+		entries.Python,
 		sql.Rules,
 		{Inspect: python.Inspect},
 	}
@@ -55,6 +63,8 @@ var (
 		prisma.Rules,
 		typeorm.Rules,
 		drizzle.Rules,
+		jest.Rules,
+		entries.Node,
 		sql.Rules,
 		{Replay: typescript.Replay, Inspect: typescript.Inspect},
 	}
@@ -65,6 +75,8 @@ var (
 		chi.Rules,
 		structtags.Rules,
 		gorm.Rules,
+		gotest.Rules,
+		entries.Go,
 		sql.Rules,
 		{Replay: golang.Replay, Inspect: golang.Inspect},
 	}

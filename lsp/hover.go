@@ -55,7 +55,7 @@ func (h *hover) paragraphs() []string {
 	data := h.data()
 	// Who uses a variable or a field is one "find references" away.
 	isCode := h.Decl().Kind.Callable() || h.Decl().Kind == facts.Class
-	if harm == "" && data == "" && h.Routes == 0 && (h.Users == 0 || !isCode) {
+	if harm == "" && data == "" && h.Routes == 0 && h.Entries <= len(h.starts) && (h.Users == 0 || !isCode) {
 		return nil
 	}
 
@@ -71,7 +71,7 @@ func (h *hover) paragraphs() []string {
 		}
 	}
 	var notes []string
-	for _, note := range []string{data, h.callers(), h.unknown()} {
+	for _, note := range []string{data, h.startedBy(), h.callers(), h.unknown()} {
 		if note != "" {
 			notes = append(notes, note)
 		}
@@ -96,6 +96,13 @@ func (h *hover) routeList() string {
 		lines = append(lines, fmt.Sprintf("- and %d more", more))
 	}
 	return strings.Join(lines, "\n")
+}
+
+func (h *hover) startedBy() string {
+	if h.Entries <= len(h.starts) {
+		return ""
+	}
+	return "Runs in " + enumerate(h.entryPoints(), hoverCallers, func(e entry) string { return h.code(e.label) }) + "."
 }
 
 // callers names some only where they can be clicked. Bare names would say little.

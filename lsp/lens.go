@@ -73,6 +73,9 @@ func (s *summary) figures() (figures []figure) {
 		}
 		figures = append(figures, figure{own, routesList})
 	}
+	if len(s.starts) > 0 {
+		figures = append(figures, figure{oneLine(s.starts[0].Framework + " " + s.starts[0].Kind.String()), entriesList})
+	}
 	if s.Decl().Flags&facts.Anonymous != 0 && strings.Contains(s.Name(), "/") {
 		// Its one user is the call that registers it, so the lens says what it is called.
 		if len(figures) == 0 {
@@ -84,7 +87,7 @@ func (s *summary) figures() (figures []figure) {
 	nested := s.Source.Facts.Encloser(s.Index) != facts.Module && s.Parent().Decl().Form != facts.Literal ||
 		s.Decl().Flags&facts.Anonymous != 0 && s.Name() != "default"
 	switch {
-	case nested && len(s.handles) == 0:
+	case nested && len(s.handles)+len(s.starts) == 0:
 		return nil // its callers are on the same screen
 	case len(figures) == 0:
 		return s.unused()

@@ -20,12 +20,13 @@ const (
 	brokenList   list = "broken" // routes
 	callersList  list = "callers"
 	routesList   list = "routes"
+	entriesList  list = "entry_points"
 	testsList    list = "tests"
 	unknownList  list = "unknown" // unresolved calls, and mentions in templates
 )
 
 // wholeImpact is what is listed where no list is named.
-var wholeImpact = []list{findingsList, callersList, routesList, testsList}
+var wholeImpact = []list{findingsList, callersList, routesList, entriesList, testsList}
 
 // entry is one item of a list.
 type entry struct {
@@ -57,6 +58,8 @@ func (s *summary) entries(which list) (entries []entry, err error) {
 				entries = append(entries, entryAt(handler, route.String(), route.describe()))
 			}
 		}
+	case entriesList:
+		entries = s.entryPoints()
 	case testsList:
 		for _, r := range g.Reach(0, s.Key()).Symbols() {
 			if r.IsTest() {
@@ -72,14 +75,33 @@ func (s *summary) entries(which list) (entries []entry, err error) {
 }
 
 func (r reachedRoute) describe() string {
+	if r.broken {
+		return strings.TrimSuffix("broken: "+describeChain(r.chain), ": ")
+	}
+	return describeChain(r.chain)
+}
+
+func describeChain(chain []graph.Symbol) string {
 	var names []string
-	for _, link := range r.chain {
+	for _, link := range chain {
 		names = append(names, link.QualifiedName())
 	}
-	if r.broken {
-		return strings.TrimSuffix("broken: "+strings.Join(names, " → "), ": ")
-	}
 	return strings.Join(names, " → ")
+}
+
+func (s *summary) entryPoints() (entries []entry) {
+	g := s.view.graph
+	reach := g.Reach(0, s.Key())
+	for _, point := range g.EntryPoints() {
+		switch chain := reach.ChainOf(point.EntryPoint); {
+		case chain == nil:
+		case point.IsCallback():
+			entries = append(entries, entry{point.File.Source, point.File.Facts.SpanOf(point.Site), point.String(), describeChain(chain)})
+		default:
+			entries = append(entries, entryAt(g.Symbol(point.Handler), point.String(), describeChain(chain)))
+		}
+	}
+	return entries
 }
 
 func (s *summary) unknownUses() (entries []entry) {

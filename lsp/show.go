@@ -54,7 +54,8 @@ func (s *server) showImpact(ctx context.Context, a argument) (any, error) {
 }
 
 var headings = map[list]string{
-	findingsList: "Findings", brokenList: "Broken routes", callersList: "Uses", routesList: "Routes", testsList: "Tests", unknownList: "Possible uses",
+	findingsList: "Findings", brokenList: "Broken routes", callersList: "Uses", routesList: "Routes", entriesList: "Entry points",
+	testsList: "Tests", unknownList: "Possible uses",
 }
 
 // show opens a text in the editor, or else says where to find it.

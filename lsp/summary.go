@@ -21,7 +21,8 @@ type summary struct {
 	ops.Unknown
 	view    *view
 	handles []graph.Route
-	change  *impact.Change // or nil
+	starts  []graph.Registered // the entry points that it is itself
+	change  *impact.Change     // or nil
 	damage  damage
 }
 
@@ -42,13 +43,18 @@ func (v *view) summarise(symbols ...graph.Symbol) []summary {
 			s.handles = append(s.handles, route)
 		}
 	}
+	for _, entry := range v.graph.EntryPoints() {
+		if s := byKey[entry.Handler]; s != nil && !entry.IsCallback() {
+			s.starts = append(s.starts, entry)
+		}
+	}
 	return summaries
 }
 
 // runsUnnamed reports whether a test runner or the language itself calls s, so
 // that a count of its callers would only mislead.
 func runsUnnamed(s graph.Symbol) bool {
-	return s.IsTest() || s.Source.Kind == graph.TestCode && s.Decl().Flags&facts.Anonymous != 0 || strings.HasPrefix(s.Name(), "__") && strings.HasSuffix(s.Name(), "__")
+	return s.IsTest() || s.IsSuite() || s.Source.Kind == graph.TestCode && s.Decl().Flags&facts.Anonymous != 0 || strings.HasPrefix(s.Name(), "__") && strings.HasSuffix(s.Name(), "__")
 }
 
 // noun names what uses the declaration.
@@ -65,13 +71,16 @@ type figure struct {
 	list list
 }
 
-// counts words those that are not zero. A handler's own routes are not news.
+// counts words those that are not zero. A handler's own routes and entry points are not news.
 func (s *summary) counts() (parts []figure) {
 	if s.Users > 0 {
 		parts = append(parts, figure{words.Count(s.Users, s.noun()), callersList})
 	}
 	if s.Routes > len(s.handles) {
 		parts = append(parts, figure{words.Count(s.Routes, "route"), routesList})
+	}
+	if s.Entries > len(s.starts) {
+		parts = append(parts, figure{words.Count(s.Entries, "entry point"), entriesList})
 	}
 	if s.Tests > 0 {
 		parts = append(parts, figure{words.Count(s.Tests, "test"), testsList})

@@ -44,6 +44,8 @@ const (
 	FallsOff            // a function that may end without giving a value
 	Abstract            // a class or member that is declared to be
 	Replaces            // a member that is declared to override another
+	Suite               // a callback that declares tests
+	Fixture             // a function that is spelled as one that tests ask for by name
 )
 
 // ClassForm says what kind of class a Class is. Whatever has members is one.

@@ -7,9 +7,10 @@ import (
 
 // Counts sums up the reach of one symbol.
 type Counts struct {
-	Users  int // the declarations that use it directly
-	Routes int
-	Tests  int
+	Users   int // the declarations that use it directly
+	Routes  int
+	Entries int
+	Tests   int
 }
 
 // Count returns the counts of each symbol. A file's symbols reach much the
@@ -17,6 +18,7 @@ type Counts struct {
 func (g *Graph) Count(keys []Key) []Counts {
 	counts := make([]Counts, len(keys))
 	reached := make([]uint64, g.nodes.length+1)
+	var raisers raisers
 	for first := 0; first < len(keys); first += 64 {
 		batch := keys[first:min(first+64, len(keys))]
 		origins := map[nodeID]uint64{}
@@ -34,10 +36,17 @@ func (g *Graph) Count(keys []Key) []Counts {
 		touched := g.spread(origins, reached)
 		for _, route := range g.Routes() {
 			set := reached[g.ids.get(route.Handler)]
-			for _, key := range route.Before {
+			for _, key := range raisers.around(g, route, func(key Key) bool { return reached[g.ids.get(key)] != 0 }) {
 				set |= reached[g.ids.get(key)]
 			}
 			each(set, func(c *Counts) { c.Routes++ })
+		}
+		for _, entry := range g.entries {
+			set := origins[g.ids.get(entry.Handler)]
+			for _, key := range entry.Runs {
+				set |= reached[g.ids.get(key)]
+			}
+			each(set, func(c *Counts) { c.Entries++ })
 		}
 		for _, id := range touched {
 			if g.node(id).test {

@@ -19,6 +19,7 @@ func (g *Graph) Apply(edit Edit) *Graph {
 	next := &Graph{
 		files:      slices.Clone(g.files),
 		routing:    edit.Routing,
+		entries:    g.entries,
 		ids:        g.ids.fork(),
 		nodes:      g.nodes.fork(),
 		unresolved: g.unresolved.fork(),
@@ -47,6 +48,9 @@ func (g *Graph) Apply(edit Edit) *Graph {
 	if len(added) > 0 {
 		next.files = append(next.files, added...)
 		slices.SortFunc(next.files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+	}
+	if g.altersEntries(edit) {
+		next.entries = entriesOf(next.files)
 	}
 	return next
 }

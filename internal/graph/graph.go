@@ -17,6 +17,7 @@ import (
 type Graph struct {
 	files   []*File // sorted by path
 	routing Routing
+	entries []Registered
 
 	ids   table[nodeID]
 	nodes vector[node]
@@ -189,4 +190,17 @@ func (g *Graph) Overrides(key Key) (members []Symbol) {
 	}
 	slices.SortFunc(members, Symbol.Compare)
 	return slices.Compact(members)
+}
+
+// Subclasses returns the classes that extend one, however indirectly, nearest first.
+func (g *Graph) Subclasses(class Symbol) []Symbol {
+	all := []Symbol{class}
+	for i := 0; i < len(all); i++ {
+		for _, use := range g.Uses(all[i].Key()) {
+			if use.Kind == Extends && !slices.Contains(all, use.User()) {
+				all = append(all, use.User())
+			}
+		}
+	}
+	return all[1:]
 }

@@ -17,7 +17,7 @@ const (
 	Reads
 	Writes
 	Extends
-	RunsBefore // the target is a dependency, guard or middleware of the user
+	RunsBefore // the target is a dependency, guard, middleware or fixture of the user
 	Overrides
 	Imports
 )
@@ -114,6 +114,8 @@ const (
 	// Supplier is a field that gives another class the member Name. A module is one
 	// of "Model.name" where a query in it adds that name to some rows.
 	Supplier
+	// Collected is a module or class whose tests a runner finds. Those of any other run only in its subclasses.
+	Collected
 )
 
 // Role is the part that a declaration plays in a framework.
@@ -133,6 +135,7 @@ type Links struct {
 	Unresolved []facts.ExprID // calls, or in a template the names that it mentions
 	Roles      []Role
 	Stores     []Store
+	Entries    []EntryPoint
 	SetUp      []facts.ExprID // calls that may register routes
 	// Sum is a fingerprint of the edges, misses and stores.
 	Sum uint64

@@ -31,6 +31,8 @@ type Reach struct {
 	graph *Graph
 	steps []step // by node
 	order []nodeID
+
+	raisers raisers
 }
 
 type step struct {
@@ -90,10 +92,10 @@ func (r *Reach) Symbols() []Reached {
 	return all
 }
 
-// entry returns the nearest thing that a route runs among what was reached.
-func (r *Reach) entry(route Route) nodeID {
-	best := r.graph.ids.get(route.Handler)
-	for _, key := range route.Before {
+// nearest returns the first of those that are nearest to an origin, or none if none was reached.
+func (r *Reach) nearest(first Key, others []Key) nodeID {
+	best := r.graph.ids.get(first)
+	for _, key := range others {
 		id := r.graph.ids.get(key)
 		if distance := r.steps[id].distance; distance != 0 && (r.steps[best].distance == 0 || distance < r.steps[best].distance) {
 			best = id
@@ -106,12 +108,19 @@ func (r *Reach) entry(route Route) nodeID {
 }
 
 // Hits reports whether a route runs something that was reached.
-func (r *Reach) Hits(route Route) bool { return r.entry(route) != 0 }
+func (r *Reach) Hits(route Route) bool { return r.nearest(route.Handler, r.around(route)) != 0 }
 
 // Chain returns a shortest chain from what a route runs down to an origin.
 func (r *Reach) Chain(route Route) []Symbol {
+	return r.chain(r.nearest(route.Handler, r.around(route)))
+}
+
+// ChainFrom is Chain for any symbol.
+func (r *Reach) ChainFrom(key Key) []Symbol { return r.chain(r.nearest(key, nil)) }
+
+func (r *Reach) chain(from nodeID) []Symbol {
 	var chain []Symbol
-	for id := r.entry(route); id != 0; id = r.steps[id].towards {
+	for id := from; id != 0; id = r.steps[id].towards {
 		if symbol := r.graph.node(id).symbol(); symbol.Exists() {
 			chain = append(chain, symbol)
 		}

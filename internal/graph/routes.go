@@ -11,6 +11,8 @@ type Route struct {
 	Handler      Key
 	// Before lists the middleware and dependencies that it gets from its routers.
 	Before []Key
+	// Catches lists the handlers of errors that cover it.
+	Catches []Catch
 	// Framework names what serves it, and Registered is the call that said so, if one did.
 	Framework  string
 	Registered Place
@@ -52,3 +54,12 @@ func (g *Graph) Routing() Routing { return g.routing }
 
 // Routes returns all routes, sorted by path and method.
 func (g *Graph) Routes() []Route { return g.routing.Routes }
+
+// Request is one that test code makes.
+type Request struct {
+	Place
+	// By is the declaration that it is made for: the one that it is in, or a caller that gives it its path.
+	By Key
+	// Routes has the positions of those that it fits best. There are none if it is not known where it goes.
+	Routes []int
+}

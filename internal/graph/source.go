@@ -2,6 +2,7 @@ package graph
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/faultline/faultline/internal/facts"
@@ -133,6 +134,17 @@ func (s Symbol) Line() int { return s.Source.Facts.Layout.Line(s.Decl().Pos) }
 
 // IsTest reports whether a test runner would run s.
 func (s Symbol) IsTest() bool { return s.Source.Kind == TestCode && s.Decl().Flags&facts.Test != 0 }
+
+// IsSuite reports whether s is one of the things that tests are written in: a module, a class or a callback.
+func (s Symbol) IsSuite() bool {
+	if d := s.Decl(); s.Source.Kind != TestCode || d.Kind != facts.Class || d.Form != facts.Plain {
+		return s.Source.Kind == TestCode && (s.Index == facts.Module || d.Flags&facts.Suite != 0)
+	}
+	return slices.ContainsFunc(s.Source.Facts.BindingsOf(s.Index), func(b facts.Binding) bool {
+		member := s.Source.Symbol(b.Decl)
+		return member.IsTest() || member.Parent() == s && member.IsSuite()
+	})
+}
 
 // Compare orders symbols by file and position.
 func (s Symbol) Compare(other Symbol) int {

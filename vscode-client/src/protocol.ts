@@ -11,7 +11,7 @@ export interface Subject {
 
 /** One of the lists that a lens counts. */
 export interface Listing extends Subject {
-  list: "findings" | "broken" | "callers" | "routes" | "tests" | "unknown";
+  list: "findings" | "broken" | "callers" | "routes" | "entry_points" | "tests" | "unknown";
 }
 
 export interface Entry extends Location {

@@ -15,6 +15,7 @@ type Evaluator struct {
 	folders map[string][]*graph.Source
 	units   map[unit]map[string][]place
 	routers map[string]*Library // by the name of a class
+	shared  map[any]shared
 
 	// The file being linked is always worked out afresh, so that all of its
 	// questions are noted.
@@ -40,7 +41,7 @@ func (w *world) evaluator(language *Language) *Evaluator {
 	return &Evaluator{
 		world: w, language: language,
 		memos: map[*graph.Source]*fileMemo{}, folders: map[string][]*graph.Source{}, units: map[unit]map[string][]place{},
-		routers: map[string]*Library{},
+		routers: map[string]*Library{}, shared: map[any]shared{},
 	}
 }
 

@@ -14,7 +14,6 @@ type FileLinker struct {
 	Source      *graph.Source
 	links       graph.Links
 	definitions []facts.DefID // the first of each declaration, once one is needed
-	shared      map[any]shared
 	remembered  map[any]any
 	owner       facts.DeclID // of what is being linked
 }
@@ -128,6 +127,7 @@ func (l *FileLinker) miss(owner graph.Key, site facts.ExprID, proven bool) {
 func (l *FileLinker) linkDecl(s graph.Symbol) {
 	l.linkDecorators(s)
 	l.linkRouter(s)
+	l.linkSuite(s)
 	switch d := s.Decl(); {
 	case d.Flags&facts.Accessor != 0:
 		// Those who assign to a property name its getter, and run this.

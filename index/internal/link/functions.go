@@ -53,6 +53,9 @@ func (e *Evaluator) parameter(function graph.Symbol, index int) *Value {
 	case v != nil && v.Kind != Lambda:
 		return v
 	}
+	if given := e.injected(function, index); given != nil {
+		return given
+	}
 	if function.Source.Facts.Exprs[p.Default].Kind == facts.Call {
 		for _, library := range e.language.Libraries {
 			if library.Parameter != nil {

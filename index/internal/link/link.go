@@ -8,6 +8,7 @@ package link
 
 import (
 	"maps"
+	"sync"
 
 	"github.com/faultline/faultline/internal/graph"
 )
@@ -33,6 +34,15 @@ type State struct {
 	structure *structure
 	tags      tagIndex
 	replayed  replayed
+
+	requests     []graph.Request
+	findRequests sync.Once
+}
+
+// Requests returns those that tests make, which find works out the first time that they are asked for.
+func (s *State) Requests(find func() []graph.Request) []graph.Request {
+	s.findRequests.Do(func() { s.requests = find() })
+	return s.requests
 }
 
 // Empty returns the state of a workspace without files.

@@ -25,15 +25,35 @@ func Shared[K comparable, V any](l *FileLinker, key K, work func() V) V {
 	l.guard = l.clock
 	known, ok := l.shared[key]
 	if !ok {
-		first := len(l.pending)
-		l.own = nil
-		known.value = work()
-		l.own, l.guard = l.Source, l.clock
-		known.asked, l.pending = slices.Clone(l.pending[first:]), l.pending[:first]
-		slices.Sort(known.asked)
-		known.asked = slices.Compact(known.asked)
-		l.shared[key] = known
+		known = l.share(func() any { return work() })
+		l.shared[key], l.guard = known, l.clock
 	}
 	l.pending = append(l.pending, known.asked...)
 	return known.value.(V)
+}
+
+// Settled is Shared for work that a value depends on. What ran into a cycle is not kept.
+func Settled[K comparable, V any](e *Evaluator, key K, work func() V) V {
+	known, ok := e.shared[key]
+	if !ok {
+		tainted := e.frame.tainted
+		e.frame.tainted = false
+		if known = e.share(func() any { return work() }); !e.frame.tainted {
+			e.shared[key] = known
+		}
+		e.frame.tainted = e.frame.tainted || tainted
+	}
+	e.pending = append(e.pending, known.asked...)
+	return known.value.(V)
+}
+
+// share works as if for no file, so that every question is noted.
+func (e *Evaluator) share(work func() any) shared {
+	own, first := e.own, len(e.pending)
+	e.own = nil
+	value := work()
+	asked := slices.Clone(e.pending[first:])
+	e.own, e.pending = own, e.pending[:first]
+	slices.Sort(asked)
+	return shared{value, slices.Compact(asked)}
 }

@@ -34,8 +34,10 @@ func (p *Prober) Find(file *graph.File, miss graph.Miss) (graph.Symbol, bool) {
 	defer e.takeQuestions()
 	f := file.Facts
 	site := &f.Exprs[miss.Site]
-	if miss.Name != "" {
-		site = new(facts.Expr) // only a class can have lacked it
+	if miss.Name != "" && miss.Owner == 0 {
+		return e.findImport(file.Path, miss.Name, "")
+	} else if miss.Name != "" {
+		site = new(facts.Expr) // only its owner can have lacked it
 	}
 	if site.Kind == facts.ImportOf {
 		imported := f.Imports[site.A]

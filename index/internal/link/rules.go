@@ -112,6 +112,8 @@ type Library struct {
 	Callback func(c Call, argument, parameter int) *Value
 	// Parameter returns what a parameter without an annotation holds, given its default.
 	Parameter func(byDefault *Value) *Value
+	// Injected returns what a test runner gives a parameter of a test or a fixture.
+	Injected func(e *Evaluator, function graph.Symbol, parameter int) *Value
 	// Type returns the values of an annotation that names something external,
 	// given its subscripts, which are not yet read as types.
 	Type func(e *Evaluator, form *Value, subscripts []*Value) (*Value, bool)

@@ -131,6 +131,8 @@ func (l *FileLinker) use(id facts.ExprID, x *facts.Expr, m Meaning, flags graph.
 	switch declared := m.Decl.Decl().Kind; {
 	case declared == facts.ModuleDecl:
 		return // its members are used, not all of it
+	case isRunByRunner(m.Decl):
+		return // what declares it does not use it
 	case x.Flags&facts.Exported != 0:
 		kind = graph.Imports
 	case x.Flags&facts.Stored != 0:

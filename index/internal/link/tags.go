@@ -53,6 +53,9 @@ func (e *Evaluator) tagged(name string) []graph.Symbol {
 	return e.world.tags[name]
 }
 
+// TaggedDeclarations returns those that have a tag, by path. They must not be modified.
+func (e *Evaluator) TaggedDeclarations(name string) []graph.Symbol { return e.tagged(name) }
+
 // Tagged returns the classes that have a tag, by path.
 func (e *Evaluator) Tagged(name string) (classes []*Value) {
 	for _, s := range e.tagged(name) {

@@ -224,7 +224,7 @@ func (u *update) linkOne(w worker, source *graph.Source) *graph.File {
 		return file
 	}
 	if w[language] == nil {
-		w[language] = &FileLinker{Evaluator: u.evaluator(language), shared: map[any]shared{}}
+		w[language] = &FileLinker{Evaluator: u.evaluator(language)}
 	}
 	if failure := panics.Try(func() { file.Links = w[language].link(source) }); failure != nil {
 		slog.Error("cannot link", "file", source.Path, "panic", failure.String())

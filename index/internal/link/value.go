@@ -66,6 +66,7 @@ const (
 	Required                       // an external module that a manifest says is one
 	Underlies                      // in a lineage, a base that gives its fields and not its methods
 	Open                           // a record that may have fields of which nothing is known
+	Fixture                        // a function that a test runner calls for those who name it as a parameter
 	generic                        // it mentions Self or a type variable
 )
 

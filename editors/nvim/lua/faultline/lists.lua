@@ -11,13 +11,13 @@ local status = require("faultline.status")
 
 local M = {}
 
-local whole_impact = { "findings", "callers", "routes", "tests" }
+local whole_impact = { "findings", "callers", "routes", "entry_points", "tests" }
 
 --- The lists that need other words than their names, in a title.
-local titles = { broken = "broken routes", unknown = "possible uses" }
+local titles = { broken = "broken routes", entry_points = "entry points", unknown = "possible uses" }
 
 --- What tells entries apart where lists are joined.
-local tags = { findings = "", callers = "use    ", routes = "route  ", tests = "test   " }
+local tags = { findings = "", callers = "use    ", routes = "route  ", entry_points = "entry  ", tests = "test   " }
 
 ---@param client vim.lsp.Client
 ---@param file string as the server's commands give it

@@ -35,7 +35,7 @@ func (x *extractor) functionDecl(n syntax.Node) {
 		d.Kind, d.Receiver = facts.Method, x.name(receiver)
 	case t.Child(n, fReceiver) != syntax.None:
 		x.ReportError(x.Span(t.Child(n, fReceiver)))
-	case text == "init", text == "main":
+	case text == "init", text == "main", text == "TestMain":
 		d.Flags = facts.Entry
 	case testName.MatchString(text):
 		d.Flags = facts.Test

@@ -213,7 +213,7 @@ func standardDecorator(_ *link.Evaluator, decorator *link.Value) (link.Traits, b
 		return link.Property, true
 	}
 	traits, known := decorators[decorator.Text]
-	return traits, known || transparentDecorators[decorator.Text] || strings.HasPrefix(decorator.Text, "pytest.")
+	return traits, known || transparentDecorators[decorator.Text]
 }
 
 // isPlainField reports whether a class body declares a field that is not private.

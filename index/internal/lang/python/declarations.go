@@ -85,7 +85,9 @@ func (x *extractor) decorators(whole syntax.Node, id facts.DeclID) (static bool)
 		}
 		decorator := t.NamedChild(c, 0)
 		x.checkLineBreaks(c, t.After(c))
-		x.Push(x.expr(decorator))
+		applied := x.expr(decorator)
+		x.Push(applied)
+		x.tagFixture(id, applied)
 		d := &x.Decls[id]
 		d.HeaderHash = fingerprint.Mix(d.HeaderHash, x.hash(decorator))
 		switch string(t.Text(x.lastName(decorator))) {
@@ -146,7 +148,7 @@ func (x *extractor) functionBody(n syntax.Node, id facts.DeclID, static bool) {
 	if t.Kind(n+1) == tAsync {
 		d.Flags |= facts.Async
 	}
-	if outer == nil && strings.HasPrefix(x.Name(d.Name), "test") {
+	if outer == nil && d.Flags&facts.Fixture == 0 && strings.HasPrefix(x.Name(d.Name), "test") {
 		d.Flags |= facts.Test
 	}
 	if x.Name(d.Name) == "__getattr__" {

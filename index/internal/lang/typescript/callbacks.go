@@ -3,6 +3,7 @@ package typescript
 import (
 	"strings"
 
+	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/syntax"
 )
@@ -64,6 +65,9 @@ func (x *extractor) typedCallback(n syntax.Node, g giver) (lambda, first facts.E
 	return x.Lambda(n, start, params, result), first
 }
 
+// hookWords are what some runners have as members of "test" that declare none.
+var hookWords = lang.Words("beforeEach beforeAll afterEach afterAll")
+
 // handler declares a callback that nothing else would stand for: one at the top
 // of a file, a test, or one that serves requests. It returns none for others.
 func (x *extractor) handler(call, n syntax.Node, position int) facts.ExprID {
@@ -78,11 +82,12 @@ func (x *extractor) handler(call, n syntax.Node, position int) facts.ExprID {
 		return 0
 	}
 	var flags facts.DeclFlags
-	if testWords[root] {
-		verb = root
-	}
-	if root == "it" || root == "test" {
-		flags = facts.Test
+	switch {
+	case !testWords[root], hookWords[verb]:
+	case (root == "it" || root == "test") && verb != "describe":
+		verb, flags = root, facts.Test
+	default:
+		verb, flags = root, facts.Suite
 	}
 	return x.inline(n, verb+"("+label+")", flags, given)
 }
