@@ -19,8 +19,8 @@ a file, a path:line, or a route ('POST /users')`
 func impactCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "impact TARGET",
-		Short: "Show the routes, functions and tests that depend on something",
-		Long:  "Show the routes, functions and tests that depend on something.\n\n" + targetHelp,
+		Short: "Show the routes, entry points, functions and tests that depend on something",
+		Long:  "Show the routes, entry points, functions and tests that depend on something.\n\n" + targetHelp,
 		Example: `  faultline impact Product.price_cents
   faultline impact app/crud.py::create_user --depth 1
   faultline impact app/crud.py:42 --json`,
@@ -47,13 +47,12 @@ func showImpact(p *printer, r *ops.ImpactResult, oneByOne bool) {
 	p.line(cell{bold, shortName(r.Target)}, cell{plain, "  "}, p.place(r.File, r.Line))
 	p.extent(r.Spread)
 
-	var routes [][]cell
+	var routes, entries [][]cell
 	for _, route := range r.Routes {
-		var chain []string
-		for _, id := range route.Via {
-			chain = append(chain, shortName(id))
-		}
-		routes = append(routes, []cell{{cyan, route.Method}, {bold, route.Path}, {dim, strings.Join(chain, " → ")}})
+		routes = append(routes, []cell{{cyan, route.Method}, {bold, route.Path}, chainOf(route.Via)})
+	}
+	for _, entry := range r.Entries {
+		entries = append(entries, []cell{{cyan, entry.Kind}, {bold, entry.Name}, chainOf(entry.Via)})
 	}
 	section := func(noun string, rows [][]cell, omitted int) {
 		if len(rows)+omitted > 0 {
@@ -65,6 +64,7 @@ func showImpact(p *printer, r *ops.ImpactResult, oneByOne bool) {
 		}
 	}
 	section("route", routes, r.Omitted.Routes)
+	section("entry point", entries, r.Omitted.Entries)
 	direct := slices.IndexFunc(r.Functions, func(f ops.Reached) bool { return f.Depth > 1 })
 	if oneByOne || direct < 0 || len(r.Functions)-direct <= longList {
 		section("dependent", p.reached(r.Functions), r.Omitted.Functions)
@@ -80,7 +80,7 @@ func showImpact(p *printer, r *ops.ImpactResult, oneByOne bool) {
 	if r.Mentions > 0 {
 		doubts = append(doubts, words.Count(r.Mentions, "mention")+" in templates")
 	}
-	nothing := len(r.Routes)+len(r.Functions)+len(r.Tests)+r.Omitted.Routes+r.Omitted.Functions+r.Omitted.Tests == 0
+	nothing := len(r.Routes)+len(r.Entries)+len(r.Functions)+len(r.Tests)+r.Omitted.Routes+r.Omitted.Entries+r.Omitted.Functions+r.Omitted.Tests == 0
 	switch {
 	case len(doubts) > 0:
 		p.line()
@@ -93,13 +93,27 @@ func showImpact(p *printer, r *ops.ImpactResult, oneByOne bool) {
 	p.skipped(r.Skipped)
 }
 
+func chainOf(ids []string) cell {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = shortName(id)
+	}
+	return cell{dim, strings.Join(names, " → ")}
+}
+
 func (p *printer) reached(all []ops.Reached) (rows [][]cell) {
 	for _, r := range all {
 		distance := "direct"
 		if r.Depth > 1 {
 			distance = fmt.Sprintf("%d steps", r.Depth)
+		} else if r.Depth == 0 {
+			distance = "itself"
 		}
-		rows = append(rows, []cell{{dim, distance}, {plain, shortName(r.ID)}, p.place(r.File, r.Line)})
+		row := []cell{{dim, distance}, {plain, shortName(r.ID)}, p.place(r.File, r.Line)}
+		if r.Route != "" {
+			row = append(row, cell{cyan, r.Route})
+		}
+		rows = append(rows, row)
 	}
 	return rows
 }

@@ -17,8 +17,8 @@ import (
 var (
 	markerComment = regexp.MustCompile(`[ \t]*(?:#|//)@ ([^\r\n]*)`)
 	markerSyntax  = regexp.MustCompile(`(\w+)(?:\(([^)]*)\))?`)
-	markerArity   = map[string]int{"def": 1, "call": 2, "break": 0, "warn": 0, "maybe": 0, "keep": 0, "prune": 0}
-	headerKeys    = []string{"routes:", "reaches ", "needs ", "takes ", "gives ", "changes:", "remarks:", "delete:", "broken:", "slice:"}
+	markerArity   = map[string]int{"def": 1, "call": 2, "break": 0, "warn": 0, "maybe": 0, "keep": 0, "prune": 0, "unmatched": 0}
+	headerKeys    = []string{"routes:", "reaches ", "needs ", "takes ", "gives ", "changes:", "remarks:", "delete:", "broken:", "slice:", "tests ", "untested ", "entries ", "rerun:"}
 )
 
 // caseFile is a workspace, an edit and their right answers, as

@@ -31,6 +31,8 @@ func TestCases(t *testing.T) {
 			c.checkRoutes(t, s)
 			c.checkReach(t, s)
 			c.checkDossiers(t, s)
+			c.checkTests(t, s)
+			c.checkEntryPoints(t, s)
 			if !maps.Equal(c.before, c.after) {
 				c.after.write(t, root, c.before)
 				s.Workspace.Refresh()
@@ -38,6 +40,7 @@ func TestCases(t *testing.T) {
 				t.Run("reopened", func(t *testing.T) { c.checkFindings(t, serveCase(t, root)) })
 			}
 			c.checkSlices(t, s)
+			c.checkRerun(t, s)
 		})
 	}
 }

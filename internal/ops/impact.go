@@ -24,7 +24,8 @@ type ImpactResult struct {
 	Line      int            `json:"line"`
 	Functions []Reached      `json:"functions"` // all declarations but tests, nearest first
 	Routes    []ReachedRoute `json:"routes"`
-	Tests     []Reached      `json:"tests"`
+	Entries   []EntryPoint   `json:"entry_points"`
+	Tests     []Reached      `json:"tests"` // nearest first
 	Unknown
 	// Spread is that of all dependents outside tests, whatever the bounds.
 	Spread
@@ -33,6 +34,7 @@ type ImpactResult struct {
 	Omitted struct {
 		Functions int `json:"functions"`
 		Routes    int `json:"routes"`
+		Entries   int `json:"entry_points"`
 		Tests     int `json:"tests"`
 	} `json:"omitted"`
 }
@@ -42,6 +44,8 @@ type Reached struct {
 	Declaration
 	Depth   int    `json:"depth"`
 	Cluster string `json:"cluster,omitempty"`
+	// Route is the one that a test requests, if that is its way to the subject.
+	Route string `json:"route,omitempty"`
 }
 
 // ReachedRoute is a route with a shortest chain from what it runs down to the subject.
@@ -61,7 +65,7 @@ func UnknownUses(g *graph.Graph, s graph.Symbol) Unknown {
 	return Unknown{g.Unresolved(s.Name()), g.Mentions(s.Name())}
 }
 
-// Impact says what depends on a symbol, up to routes and tests.
+// Impact says what depends on a symbol, up to routes, entry points and tests.
 func (s *Service) Impact(ctx context.Context, request ImpactRequest) (*ImpactResult, error) {
 	if request.Depth < 0 || request.Limit < 0 {
 		return nil, errors.New("depth and limit cannot be negative")
@@ -85,13 +89,17 @@ func (s *Service) Impact(ctx context.Context, request ImpactRequest) (*ImpactRes
 	var functions, tests []Reached
 	var affected []*cluster.Cluster
 	for _, r := range reach.Symbols() {
-		if r.IsTest() {
-			tests = append(tests, Reached{Declaration: Declare(r.Symbol), Depth: r.Depth})
-		} else {
+		if !r.IsTest() && !r.IsSuite() {
 			c := clusters.Of(r.Symbol)
-			functions, affected = append(functions, Reached{Declare(r.Symbol), r.Depth, nameOf(c)}), append(affected, c)
+			functions, affected = append(functions, Reached{Declaration: Declare(r.Symbol), Depth: r.Depth, Cluster: nameOf(c)}), append(affected, c)
 		}
 	}
+	for _, test := range trafficOf(snapshot, reach).tests() {
+		if test.Depth > 0 {
+			tests = append(tests, test.Reached)
+		}
+	}
+	slices.SortStableFunc(tests, func(a, b Reached) int { return a.Depth - b.Depth })
 	result.Spread = spreadOver([]*cluster.Cluster{clusterOfTarget(clusters, symbol)}, affected)
 	result.Stale = !current
 	var routes []ReachedRoute
@@ -108,6 +116,7 @@ func (s *Service) Impact(ctx context.Context, request ImpactRequest) (*ImpactRes
 	result.Functions, result.Omitted.Functions = bounded(functions, request, depth)
 	result.Tests, result.Omitted.Tests = bounded(tests, request, depth)
 	result.Routes, result.Omitted.Routes = bounded(routes, request, func(r ReachedRoute) int { return len(r.Via) - 1 })
+	result.Entries, result.Omitted.Entries = bounded(entryPointsIn(g, reach), request, func(e EntryPoint) int { return len(e.Via) - 1 })
 	return result, nil
 }
 

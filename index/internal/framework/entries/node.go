@@ -49,7 +49,7 @@ func linkNodeCall(l *link.FileLinker, c link.Call) {
 	case library == "node-schedule" && name == "scheduleJob":
 		register(graph.Job, library, text(l, c.Arg(0, "")), last())
 	case library == "cron" && (name == "CronJob" || name == "from"):
-		if options := c.Arg(0, ""); f.Exprs[options].Kind == facts.Object {
+		if options := c.Arg(0, ""); name == "from" {
 			entry := named(graph.Job, library, text(l, f.Entry(options, "cronTime")), c.Site)
 			l.EntryAt(entry, only(cmp.Or(f.Entry(options, "onTick"), options)), "onTick")
 		} else {
