@@ -3,6 +3,7 @@ package link
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/fingerprint"
@@ -10,8 +11,8 @@ import (
 )
 
 // A function whose parameter has no type says nothing of the rows that it is handed.
-// So the columns that it uses are linked at each call that hands it one, and a file
-// answers for what each of its functions does with such parameters.
+// So the columns and methods that it uses are linked at each call that hands it one, or
+// a list or query of them. A file answers for what its functions do with such parameters.
 
 // longestHandover is the number of functions and callbacks through which a row is followed.
 const longestHandover = 4
@@ -27,12 +28,39 @@ func (e *Evaluator) IsRow(v *Value) bool {
 	})
 }
 
+// RowOf stands for a row of what a parameter without a type is handed. For any other value it is nil.
+func RowOf(parameter *Value) *Value {
+	if !parameter.Is(TypeVar) || !parameter.Symbol.Exists() || parameter.Of != nil {
+		return nil
+	}
+	return New(Value{Kind: TypeVar, Symbol: parameter.Symbol, Text: parameter.Text + rowMark})
+}
+
+const rowMark = "[]"
+
+// drawnRow returns the RowOf that a local variable holds, or nil.
+func (e *Evaluator) drawnRow(source *graph.Source, id facts.DefID) *Value {
+	d := &source.Facts.Defs[id]
+	if d.Kind != facts.Assigned || d.Value == 0 || d.Decl != 0 {
+		return nil
+	}
+	if x := &source.Facts.Exprs[d.Value]; x.Kind == facts.Element {
+		if row := RowOf(e.Eval(source, x.Operand())); row != nil {
+			return row
+		}
+	}
+	if v := e.def(source, id).Value; v.Is(TypeVar) && strings.HasSuffix(v.Text, rowMark) {
+		return v
+	}
+	return nil
+}
+
 // handover is a row on its way through code that does not know its type.
 type handover struct {
 	*FileLinker
 	function graph.Symbol // whose code is being read
 	def      facts.DefID  // that holds the row; none where the code knows its own values
-	row      *Value
+	row      *Value       // or a list or query of rows
 	site     facts.ExprID // of the call that left the file's own code, if one did
 	depth    int
 }
@@ -51,6 +79,11 @@ func (h handover) value(id facts.ExprID) *Value {
 		return h.Eval(h.Source, id)
 	case x.Kind == facts.Name && unnarrowed(f, x.Def()) == h.def:
 		return h.row
+	case x.Kind == facts.Name && !h.IsRow(h.row):
+		source := h.function.Source
+		if drawn := h.drawnRow(source, unnarrowed(f, x.Def())); drawn != nil && drawn.equal(RowOf(h.FileLinker.def(source, h.def).Value)) {
+			return h.Element(h.row)
+		}
 	case x.Kind == facts.Member:
 		if row := h.rowAt(x.Operand()); row != nil {
 			return h.Member(row, f.Name(facts.NameID(x.A))).Value
@@ -68,6 +101,14 @@ func (h handover) rowAt(id facts.ExprID) *Value {
 		return nil
 	}
 	return v
+}
+
+// rowsAt is like rowAt, and also gives a list or query of rows.
+func (h handover) rowsAt(id facts.ExprID) *Value {
+	if v := h.value(id); (v.Is(Collection) || v.Is(Foreign)) && h.IsRow(h.Element(v)) {
+		return v
+	}
+	return h.rowAt(id)
 }
 
 // unnarrowed goes back past the tests that only say what a value is not.
@@ -102,7 +143,7 @@ func (h handover) call(id facts.ExprID) {
 		if !callee.Is(Function) || callee.Has(Indirect) || callee.Has(Unchecked) {
 			continue
 		}
-		if row := h.rowAt(arg); row != nil {
+		if row := h.rowsAt(arg); row != nil {
 			next := h
 			next.site = cmp.Or(h.site, id)
 			next.enter(callee, position, keyword, row)
@@ -157,15 +198,20 @@ func (h handover) read(first, end facts.ExprID) {
 	h.depth++
 	for id := first; id < end; id++ {
 		x := &f.Exprs[id]
-		if h.call(id); x.Kind != facts.Member || x.Flags&facts.Called != 0 {
+		if h.call(id); x.Kind != facts.Member {
 			continue
 		}
-		if row := h.rowAt(x.Operand()); row != nil {
-			w, kind := Word{Name: f.Name(facts.NameID(x.A)), Site: cmp.Or(h.site, id), Via: h.function}, graph.Reads
-			if x.Flags&facts.Stored != 0 {
-				kind = graph.Writes
-			}
-			h.UseWord(row, w, kind, false)
+		row := h.rowAt(x.Operand())
+		if row == nil {
+			continue
+		}
+		switch w := (Word{Name: f.Name(facts.NameID(x.A)), Site: cmp.Or(h.site, id), Via: h.function}); {
+		case x.Flags&facts.Called != 0:
+			h.Edge(h.Member(row, w.Name).Decl, w.Site, graph.Calls, graph.Implicit|graph.Unchecked)
+		case x.Flags&facts.Stored != 0:
+			h.UseWord(row, w, graph.Writes, false)
+		default:
+			h.UseWord(row, w, graph.Reads, false)
 		}
 	}
 }
@@ -196,7 +242,7 @@ func (l *FileLinker) handovers() (answers []graph.Answer) {
 	return answers
 }
 
-// untypedUse is a fingerprint of a member of an untyped parameter, or of a call that is given one. Otherwise it is zero.
+// untypedUse is a fingerprint of a member of an untyped parameter or of its rows, or of a call that is given one. Otherwise it is zero.
 func (l *FileLinker) untypedUse(id facts.ExprID) (sum uint64) {
 	f := l.Source.Facts
 	switch x := &f.Exprs[id]; x.Kind {
@@ -221,6 +267,11 @@ func (l *FileLinker) untypedPath(id facts.ExprID) uint64 {
 	case facts.Name:
 		if def := unnarrowed(f, x.Def()); l.isUntyped(l.Source, def) {
 			sum = uint64(f.Defs[def].Of) + 1
+		} else if drawn := l.drawnRow(l.Source, def); drawn != nil {
+			position := slices.IndexFunc(drawn.Symbol.Params(), func(p facts.Param) bool {
+				return drawn.Symbol.Source.Facts.Name(p.Name)+rowMark == drawn.Text
+			})
+			sum = fingerprint.String(drawn.Text) + uint64(position)
 		}
 	}
 	if sum == 0 {

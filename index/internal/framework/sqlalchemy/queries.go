@@ -107,9 +107,9 @@ func call(c link.Call) *link.Value {
 	case "get_or_404":
 		return modelAt(c, 0)
 	case "first_or_404", "one_or_404":
-		return execute(c.Value(0, "statement"), "scalar")
+		return execute(asStatement(c.Value(0, "statement")), "scalar")
 	case "paginate":
-		return link.ForeignOf(page, execute(c.Value(0, "select"), "scalar"))
+		return link.ForeignOf(page, execute(asStatement(c.Value(0, "select")), "scalar"))
 	}
 	return nil
 }
@@ -138,9 +138,21 @@ func callSession(c link.Call, receiver *link.Value, name string) *link.Value {
 			return link.ForeignOf("sqlalchemy.orm.Session")
 		}
 	case "execute", "stream", "exec", "scalars", "stream_scalars", "scalar":
-		return c.Value(0, "statement").Map(func(s *link.Value) *link.Value { return execute(s, name) })
+		given := c.Value(0, "statement")
+		if receiver != nil {
+			given = asStatement(given)
+		}
+		return given.Map(func(s *link.Value) *link.Value { return execute(s, name) })
 	}
 	return nil
+}
+
+// asStatement takes a parameter without a type for the statement that it must be.
+func asStatement(v *link.Value) *link.Value {
+	if row := link.RowOf(v); row != nil {
+		return rows(statement, row)
+	}
+	return v
 }
 
 func execute(s *link.Value, how string) *link.Value {
