@@ -122,7 +122,7 @@ func dump(g *graph.Graph) (lines []string) {
 		}
 	}
 	for _, route := range g.Routes() {
-		add("%s %s %v", route, g.Symbol(route.Handler).ID(), route.Before)
+		add("%s %s %v %v", route, g.Symbol(route.Handler).ID(), route.Before, route.Catches)
 	}
 	add("remarks %v", g.Routing().Remarks)
 	return lines

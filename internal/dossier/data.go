@@ -85,7 +85,7 @@ func Code(route graph.Route) []graph.Key { return append([]graph.Key{route.Handl
 
 // Runs returns a test for the declarations that a route runs or refers to.
 func Runs(g *graph.Graph, route graph.Route) func(graph.Key) bool {
-	d := descend(g, Code(route), func(use graph.Use, target graph.Symbol) bool {
+	d := descend(g, append([]graph.Key{route.Handler}, g.Around(route)...), func(use graph.Use, target graph.Symbol) bool {
 		return use.Kind.Spreads() && !isRouter(g, target)
 	})
 	return func(key graph.Key) bool {

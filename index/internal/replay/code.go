@@ -23,6 +23,19 @@ func (p *Program) CodeOf(values []Value, methods ...string) []graph.Key {
 	return p.Code(ListOf(values...), methods...)
 }
 
+// Catches returns the code of a handler of errors. One for a class of the workspace runs only where
+// that is used. A library's errors may come from anywhere.
+func (p *Program) Catches(raised, handler Value, methods ...string) (all []graph.Catch) {
+	var class graph.Key
+	if v, _ := raised.(*link.Value); v.Is(link.Class) {
+		class = v.Symbol.Key()
+	}
+	for _, code := range p.Code(handler, methods...) {
+		all = append(all, graph.Catch{Handler: code, Error: class})
+	}
+	return all
+}
+
 type gatherer struct {
 	*Program
 	methods []string

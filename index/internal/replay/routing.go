@@ -58,6 +58,8 @@ type walk struct {
 	path   []*Router
 	seen   map[*Router]bool
 	visits int
+	// listed has the indexes of the routes whose errors may come to the routers being visited.
+	listed []int
 }
 
 func (w *walk) remark(at graph.Place, kind graph.RemarkKind) {
@@ -87,6 +89,7 @@ func (w *walk) visit(r *Router, at place) []entry {
 		return at.uses
 	}
 	w.path = append(w.path, r)
+	first := len(w.listed)
 	join := r.framework.Join
 	if join == nil {
 		join = concatenate
@@ -105,6 +108,8 @@ func (w *walk) visit(r *Router, at place) []entry {
 			path = e.path
 		}
 		switch {
+		case e.catches != nil:
+			w.catch(w.listed[first:], Scope{Path: join(at.prefix, e.scope.Path)}, e.catches)
 		case e.scope != nil:
 			// What covers all of a router needs its path only if it is seen outside.
 			if *e.scope != (Scope{}) || at.via.tie&Passing != 0 {
@@ -125,8 +130,21 @@ func (w *walk) visit(r *Router, at place) []entry {
 			w.list(r, e, path, slices.Concat(middleware, forHTTP, used, guards), through)
 		}
 	}
+	if w.catch(w.listed[first:], Scope{}, r.Catches); r.Kind == Application && at.via.tie&Unguarded != 0 {
+		w.listed = w.listed[:first]
+	}
 	w.path = w.path[:len(w.path)-1]
 	return at.uses
+}
+
+func (w *walk) catch(routes []int, scope Scope, catches []graph.Catch) {
+	for _, catch := range catches {
+		for _, i := range routes {
+			if route := &w.Routes[i]; scope.covers(route.Method, route.Path) && !slices.Contains(route.Catches, catch) {
+				route.Catches = append(route.Catches, catch)
+			}
+		}
+	}
 }
 
 func (r *Router) loaders(path string) (code []graph.Key) {
@@ -161,6 +179,7 @@ func (w *walk) list(r *Router, e entry, path string, before []graph.Key, through
 		i, w.index[key] = len(w.Routes), len(w.Routes)
 		w.Routes = append(w.Routes, graph.Route{Method: e.method, Path: path, Handler: e.handler, Framework: r.framework.Name, Registered: e.place, Through: through})
 	}
+	w.listed = append(w.listed, i)
 	for _, code := range before {
 		if code != e.handler && !slices.Contains(w.Routes[i].Before, code) {
 			w.Routes[i].Before = append(w.Routes[i].Before, code)

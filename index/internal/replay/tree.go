@@ -25,6 +25,8 @@ type Router struct {
 	// were registered. Middleware also covers what is mounted on it, and
 	// HTTPMiddleware does but for sockets.
 	Guards, Middleware, HTTPMiddleware []graph.Key
+	// Catches handle the errors of its own routes and of those under it, but for other applications.
+	Catches []graph.Catch
 	// Loaders run before those of its own entries whose path has a parameter.
 	Loaders map[string][]graph.Key
 	// State is for the framework's rules.
@@ -37,7 +39,7 @@ type Router struct {
 	adrift    bool // only its type is known, not where it came from
 }
 
-// entry is a route, another router, or middleware for the entries after it.
+// entry is a route, another router, middleware for the entries after it, or handlers of errors for those before it.
 type entry struct {
 	path   string
 	before []graph.Key
@@ -50,7 +52,8 @@ type entry struct {
 	child *Router
 	tie   Tie
 
-	scope *Scope
+	scope   *Scope
+	catches []graph.Catch
 }
 
 // Tie says how one router is put under another.
@@ -162,6 +165,13 @@ func (r *Router) Serve(c *Call, method, path string, chain []Value, methods ...s
 // Use adds middleware that covers only what is registered after it.
 func (r *Router) Use(c *Call, scope Scope, code []graph.Key) {
 	r.add(c, entry{scope: &scope, before: code})
+}
+
+// Recover adds handlers of errors that cover only what was registered before them.
+func (r *Router) Recover(c *Call, scope Scope, catches []graph.Catch) {
+	if len(catches) > 0 {
+		r.add(c, entry{scope: &scope, catches: catches})
+	}
 }
 
 // Attach puts the routers that a value may be under r.

@@ -114,7 +114,9 @@ func mount(r *replay.Router, c *replay.Call, prefix string, v replay.Value) {
 		r.Attach(c, wrapped[0].Object, prefix, around, replay.Passing)
 	case isLoaded(v):
 		r.Include(c, nil, prefix, nil, 0)
-	case !handlesErrors(v):
+	case handlesErrors(v):
+		r.Recover(c, replay.Scope{Path: prefix}, c.Catches(nil, v))
+	default:
 		r.Use(c, replay.Scope{Path: prefix}, c.Code(v))
 	}
 }
@@ -143,5 +145,5 @@ func beginsWithPath(c *replay.Call, chain []replay.Value) bool {
 	return mounts && chain[0] == nil && !first.Is(link.External)
 }
 
-// handlesErrors reports whether a function takes an error first, and so runs for no route by itself.
+// handlesErrors reports whether a function takes an error first.
 func handlesErrors(v replay.Value) bool { return replay.Arity(v) > len(arguments) }

@@ -21,6 +21,7 @@ var methods = map[string]replay.Method{
 
 	"include_router": includeRouter, "mount": mount, "host": host,
 	"middleware": middlewareDecorator, "add_middleware": addMiddleware,
+	"exception_handler": exceptionDecorator, "add_exception_handler": addExceptionHandler,
 }
 
 func field(r *replay.Router, name string) replay.Value {
@@ -38,6 +39,10 @@ func field(r *replay.Router, name string) replay.Value {
 func construct(r *replay.Router, c *replay.Call) {
 	r.Prefix, r.Guards = plain(c.Text(-1, "prefix")), dependencies(c)
 	addListed(r, c, c.Arg(0, "routes"))
+	for _, pair := range replay.Pairs(c.Arg(-1, "exception_handlers")) {
+		parts := replay.Items(pair)
+		r.Catches = append(r.Catches, c.Catches(parts[0], parts[1])...)
+	}
 }
 
 func dependencies(c *replay.Call) (code []graph.Key) {
@@ -125,6 +130,18 @@ func middlewareDecorator(r *replay.Router, _ *replay.Call) replay.Value {
 		r.HTTPMiddleware = append(r.HTTPMiddleware, c.Code(c.Arg(0, ""))...)
 		return c.Arg(0, "")
 	})
+}
+
+func exceptionDecorator(r *replay.Router, c *replay.Call) replay.Value {
+	return replay.Native(func(decorated *replay.Call) replay.Value {
+		r.Catches = append(r.Catches, c.Catches(c.Arg(0, "exc_class_or_status_code"), decorated.Arg(0, ""))...)
+		return decorated.Arg(0, "")
+	})
+}
+
+func addExceptionHandler(r *replay.Router, c *replay.Call) replay.Value {
+	r.Catches = append(r.Catches, c.Catches(c.Arg(0, "exc_class_or_status_code"), c.Arg(1, "handler"))...)
+	return nil
 }
 
 func addMiddleware(r *replay.Router, c *replay.Call) replay.Value {

@@ -80,7 +80,14 @@ func exported(c *replay.Call, v replay.Value) replay.Value {
 func addHook(r *replay.Router, c *replay.Call) replay.Value {
 	if slices.Contains(hooks, c.Text(0, "")) {
 		r.Guards = append(r.Guards, c.Code(c.Arg(1, ""))...)
+	} else if c.Text(0, "") == "onError" {
+		r.Catches = append(r.Catches, c.Catches(nil, c.Arg(1, ""))...)
 	}
+	return r.Object
+}
+
+func setErrorHandler(r *replay.Router, c *replay.Call) replay.Value {
+	r.Catches = append(r.Catches, c.Catches(nil, c.Arg(0, ""))...)
 	return r.Object
 }
 

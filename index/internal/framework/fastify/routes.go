@@ -15,11 +15,11 @@ var (
 )
 
 var methods = func() map[string]replay.Method {
-	all := map[string]replay.Method{"route": route, "register": register, "addHook": addHook, "decorate": decorate}
+	all := map[string]replay.Method{"route": route, "register": register, "addHook": addHook, "decorate": decorate, "setErrorHandler": setErrorHandler}
 	for name, method := range verbs {
 		all[name] = shorthand(method)
 	}
-	for _, name := range strings.Fields(`withTypeProvider setErrorHandler setNotFoundHandler setValidatorCompiler setSerializerCompiler
+	for _, name := range strings.Fields(`withTypeProvider setNotFoundHandler setValidatorCompiler setSerializerCompiler
 		decorateRequest decorateReply addSchema after`) {
 		all[name] = func(r *replay.Router, _ *replay.Call) replay.Value { return r.Object }
 	}

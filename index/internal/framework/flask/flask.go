@@ -2,11 +2,16 @@
 package flask
 
 import (
+	"iter"
+	"net/http"
+	"slices"
+
 	"github.com/faultline/faultline/index/internal/describe"
 	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/framework/views"
 	"github.com/faultline/faultline/index/internal/inspect"
 	"github.com/faultline/faultline/index/internal/lang"
+	"github.com/faultline/faultline/index/internal/lang/python"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/index/internal/replay"
 	"github.com/faultline/faultline/internal/facts"
@@ -15,7 +20,7 @@ import (
 
 // Rules find routes and their hooks, and describe what they read of a request.
 var Rules = framework.Rules{
-	Link:     link.Library{Decorator: decorator, LinkCall: linkValidation, LinkDecl: linkDecl},
+	Link:     link.Library{Member: loggedInUser, Call: authenticatedUser, Decorator: decorator, LinkCall: linkCall, LinkDecl: linkDecl, LinkFile: linkImported},
 	Replay:   replay.Framework{Name: title, Router: routerKind, Construct: construct, Methods: methods, Field: field, Join: replay.Join},
 	Describe: describe.Rules{Route: describeRoute, Call: describeForm},
 	Inspect:  inspect.Rules{Answers: []string{"werkzeug."}},
@@ -66,8 +71,43 @@ func decorator(e *link.Evaluator, head *link.Value) (link.Traits, bool) {
 	if library, _ := head.Origin(); library == "flask_login" || library == "flask_jwt_extended" {
 		return 0, true
 	}
-	name := routerMethod(e, head)
-	return 0, methods[name] != nil || name == "errorhandler" || name == "app_errorhandler" || head.Is(link.Method) && isAuthenticator(head.Of)
+	return 0, methods[routerMethod(e, head)] != nil || head.Is(link.Method) && isAuthenticator(head.Of)
+}
+
+func linkCall(l *link.FileLinker, c link.Call) {
+	linkValidation(l, c)
+	if raisesNotFound(c) {
+		l.Raises(c.Site, http.StatusNotFound)
+	}
+}
+
+// linkImported links the names of libraries that do something whether they are called or not.
+func linkImported(l *link.FileLinker) {
+	for site := range usesOfImport(l.Source.Facts, "flask_login", "current_user", "login_required", "fresh_login_required") {
+		l.Edge(onlyTagged(l.Evaluator, python.UserLoaderTag), site, graph.References, graph.Implicit)
+	}
+	for site := range usesOfImport(l.Source.Facts, "werkzeug.exceptions", "NotFound") {
+		l.Raises(site, http.StatusNotFound)
+	}
+}
+
+func usesOfImport(f *facts.File, module string, members ...string) iter.Seq[facts.ExprID] {
+	isSought := func(i facts.Import) bool {
+		return f.Name(i.Module) == module && slices.Contains(members, f.Name(i.Member))
+	}
+	return func(yield func(facts.ExprID) bool) {
+		if !slices.ContainsFunc(f.Imports, isSought) {
+			return
+		}
+		for id, x := range f.Exprs {
+			if x.Kind != facts.Name || f.Defs[x.Def()].Kind != facts.Imported {
+				continue
+			}
+			if from := f.Exprs[f.Defs[x.Def()].Value]; from.Kind == facts.ImportOf && isSought(f.Imports[from.A]) && !yield(facts.ExprID(id)) {
+				return
+			}
+		}
+	}
 }
 
 func linkDecl(l *link.FileLinker, s graph.Symbol) {

@@ -21,6 +21,8 @@ var methods = map[string]replay.Method{
 	"before_app_request": applicationHook, "after_app_request": applicationHook, "teardown_app_request": applicationHook,
 	"before_app_first_request": applicationHook, "app_url_value_preprocessor": applicationHook,
 
+	"errorhandler": catching(catch), "app_errorhandler": catching(catchForAll), "register_error_handler": registerErrorHandler,
+
 	"init_app": initApplication, "add_resource": addResource, "resource": decorating(""), "add_namespace": addNamespace, "namespace": namespace,
 }
 
@@ -29,6 +31,8 @@ type state struct {
 	parents []*replay.Router
 	// forAll has the hooks that run for the whole application.
 	forAll []graph.Key
+	// catchesForAll has the handlers of errors that do.
+	catchesForAll []graph.Catch
 	// A rule may name an endpoint before or after that has a view.
 	endpoints map[string]replay.Value
 	waiting   []*replay.Call
@@ -165,6 +169,7 @@ func include(r *replay.Router, c *replay.Call, router, prefix replay.Value) {
 	for _, child := range replay.Routers(router) {
 		stateOf(child).parents = append(stateOf(child).parents, r)
 		runForAll(r, stateOf(child).forAll)
+		catchForAll(r, stateOf(child).catchesForAll)
 	}
 }
 

@@ -42,10 +42,16 @@ var methods = map[string]replay.Method{
 	"get": serving("GET"), "post": serving("POST"), "put": serving("PUT"), "patch": serving("PATCH"), "delete": serving("DELETE"),
 	"options": serving("OPTIONS"), "all": serving("ANY"),
 	"on": on, "use": use, "route": route, "basePath": basePath, "mount": mount, "openapi": openAPI,
-	"onError": unchanged, "notFound": unchanged, "doc": unchanged, "doc31": unchanged,
+	"onError": onError, "notFound": unchanged, "doc": unchanged, "doc31": unchanged,
 }
 
 func unchanged(r *replay.Router, _ *replay.Call) replay.Value { return r.Object }
+
+// onError replaces the handler that an application has.
+func onError(r *replay.Router, c *replay.Call) replay.Value {
+	viewOf(r).table.Catches = c.Catches(nil, c.Arg(0, ""))
+	return r.Object
+}
 
 func basePath(r *replay.Router, c *replay.Call) replay.Value {
 	v, clone := viewOf(r), c.NewRouter(title, replay.Group)

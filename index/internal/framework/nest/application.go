@@ -55,6 +55,7 @@ var methods = map[string]replay.Method{
 	"useGlobalGuards":       globally("UseGuards"),
 	"useGlobalInterceptors": globally("UseInterceptors"),
 	"useGlobalPipes":        globally("UsePipes"),
+	"useGlobalFilters":      globally("UseFilters"),
 	"apply":                 on((*consumer).apply),
 	"exclude":               on((*consumer).exclude),
 	"forRoutes":             on((*consumer).forRoutes),

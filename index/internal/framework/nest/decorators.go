@@ -22,7 +22,7 @@ var verbs = map[string]string{
 	"Head": "HEAD", "Options": "OPTIONS", "Search": "SEARCH", "All": "ANY", "Sse": "GET",
 }
 
-var enhancers = lang.Words("UseGuards UseInterceptors UsePipes")
+var enhancers = lang.Words("UseGuards UseInterceptors UsePipes UseFilters")
 
 func replayCall(callee *link.Value, c *replay.Call) replay.Value {
 	switch name := nameOf(callee); name {

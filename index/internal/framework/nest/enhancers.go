@@ -44,6 +44,23 @@ func (a *application) around(handler graph.Symbol, d decorators) (code []graph.K
 	return code
 }
 
+// filters returns those that handle the exceptions of a handler.
+func (a *application) filters(d decorators) (catches []graph.Catch) {
+	for _, filter := range slices.Concat(a.global["UseFilters"], d.arguments("UseFilters")) {
+		var caught []replay.Value
+		if class := classOf(filter); class != nil {
+			caught = decoratorsOf(a.Program, class).arguments("Catch")
+		}
+		if len(caught) == 0 {
+			caught = []replay.Value{nil}
+		}
+		for _, class := range caught {
+			catches = append(catches, a.Catches(class, filter, "catch")...)
+		}
+	}
+	return catches
+}
+
 // madeBase returns the call of one of Nest's functions that a class extends, or nil.
 func madeBase(p *replay.Program, class *link.Value, function string) *made {
 	for _, base := range p.Lineage(class) {

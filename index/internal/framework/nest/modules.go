@@ -28,7 +28,7 @@ type hosted struct {
 }
 
 // globalTokens has the decorator that each applies everywhere.
-var globalTokens = map[string]string{"APP_GUARD": "UseGuards", "APP_INTERCEPTOR": "UseInterceptors", "APP_PIPE": "UsePipes"}
+var globalTokens = map[string]string{"APP_GUARD": "UseGuards", "APP_INTERCEPTOR": "UseInterceptors", "APP_PIPE": "UsePipes", "APP_FILTER": "UseFilters"}
 
 // maxModules bounds modules that make themselves anew without end.
 const maxModules = 20_000

@@ -78,12 +78,17 @@ func (a *application) serve(h hosted) {
 			ownVersion = decorator.Arg(0, "")
 		}
 		around := a.around(handler, slices.Concat(own, shared))
+		router := a.router
+		if filters := a.filters(slices.Concat(own, shared)); len(filters) > 0 {
+			router = router.Branch(route.Call, "", nil)
+			router.Catches = filters
+		}
 		for _, prefix := range pathsOf(prefixes) {
 			for _, last := range pathsOf(route.Arg(0, "")) {
 				path := replay.JoinTrimmed(replay.JoinTrimmed(a.paths[h.module], prefix), last)
 				for _, segment := range a.versions(ownVersion, version) {
 					before := append(a.middlewareFor(h.class.Symbol, method, segment+path), around...)
-					a.router.Handle(route.Call, method, replay.JoinTrimmed(a.prefixOf(method, path)+segment, path), handler.Key(), before)
+					router.Handle(route.Call, method, replay.JoinTrimmed(a.prefixOf(method, path)+segment, path), handler.Key(), before)
 				}
 			}
 		}

@@ -8,7 +8,6 @@ import (
 	"github.com/faultline/faultline/index/internal/framework"
 	"github.com/faultline/faultline/index/internal/framework/pydantic"
 	"github.com/faultline/faultline/index/internal/lang"
-	"github.com/faultline/faultline/index/internal/lang/python"
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
@@ -50,8 +49,6 @@ func member(e *link.Evaluator, receiver *link.Value, name string) *link.Value {
 			return link.ForeignOf("sqlalchemy.orm.Session")
 		}
 		return &link.Value{Kind: link.External, Text: "flask_sqlalchemy." + name}
-	case name == "current_user" && receiver.Is(link.External) && receiver.Text == "flask_login":
-		return currentUser(e)
 	case name == "query" && receiver.Is(link.Class) && isMapped(e, receiver):
 		return rows(query, e.AsType(receiver))
 	case name == "__table__" && isMapped(e, receiver):
@@ -60,15 +57,6 @@ func member(e *link.Evaluator, receiver *link.Value, name string) *link.Value {
 		return link.Wrap(link.Collection, receiver.Arg(0))
 	}
 	return nil
-}
-
-// currentUser returns the row that the application loads for Flask-Login.
-func currentUser(e *link.Evaluator) *link.Value {
-	loaders := e.Tagged(python.UserLoaderTag)
-	if len(loaders) != 1 {
-		return nil
-	}
-	return e.Result(e.Declared(loaders[0].Symbol)).Map(func(user *link.Value) *link.Value { return user })
 }
 
 func mappedType(e *link.Evaluator, form *link.Value, subscripts []*link.Value) (*link.Value, bool) {

@@ -92,8 +92,11 @@ func (x *extractor) finishExports() {
 			if x.Decls[b.Decl].Kind == facts.Class {
 				x.Tags = append(x.Tags, facts.Tag{Name: b.Name, Decl: b.Decl})
 			}
-			if slices.ContainsFunc(x.List(x.Decls[b.Decl].Decorators), x.isUserLoader) {
-				x.Tags = append(x.Tags, facts.Tag{Name: x.Word(UserLoaderTag), Decl: b.Decl})
+			for _, decorator := range x.List(x.Decls[b.Decl].Decorators) {
+				switch name := x.Name(x.NameOf(facts.ExprID(decorator))); name {
+				case UserLoaderTag[1:], PasswordVerifierTag[1:], TokenVerifierTag[1:]:
+					x.Tags = append(x.Tags, facts.Tag{Name: x.Word("@" + name), Decl: b.Decl})
+				}
 			}
 			if x.Name(b.Name) == "__getattr__" {
 				x.Decls[facts.Module].Flags |= facts.Dynamic
@@ -103,12 +106,12 @@ func (x *extractor) finishExports() {
 	x.tagBackReferences()
 }
 
-// UserLoaderTag is that of the functions that give an application its current user.
-const UserLoaderTag = "@user_loader"
-
-func (x *extractor) isUserLoader(decorator int32) bool {
-	return x.Name(x.NameOf(facts.ExprID(decorator))) == UserLoaderTag[1:]
-}
+// The tags of the functions that give an application its current user, after their decorators.
+const (
+	UserLoaderTag       = "@user_loader"
+	PasswordVerifierTag = "@verify_password"
+	TokenVerifierTag    = "@verify_token"
+)
 
 // BackReferenceTag returns the tag of the members that give another class an attribute, with options or without.
 func BackReferenceTag(name string, hasOptions bool) string {
