@@ -1,6 +1,6 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 
-.PHONY: dist build vsix test lint bench clean
+.PHONY: dist build vsix test lint bench traced clean
 
 build:
 	go build -ldflags "-X main.version=$(VERSION)" -o bin/ ./cmd/faultline
@@ -26,6 +26,12 @@ lint:
 bench:
 	@scripts/install-tools ty codegraph || echo "A peer that is missing will not be measured." >&2
 	@PATH="$(CURDIR)/.tools/ty/bin:$(CURDIR)/.tools/codegraph/bin:$$PATH" go run ./bench $(BENCHFLAGS)
+
+# make traced MICROBLOG=CHECKOUT, with TRACEDFLAGS=-v for each difference
+traced:
+	@scripts/install-tools python microblog
+	@CHECKPOINT_DISABLE=1 npm run --silent --prefix examples/blog setup >&2
+	@go run ./bench/traced $(TRACEDFLAGS) "$(or $(MICROBLOG),$(error MICROBLOG must name a checkout of miguelgrinberg/microblog))"
 
 clean:
 	rm -rf bin dist .tools vscode-client/node_modules

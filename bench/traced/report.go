@@ -48,8 +48,8 @@ func (r result) verdicts() map[pair]verdict {
 
 func table(results []result) string {
 	var b strings.Builder
-	b.WriteString("| Application | Routes | Requests | Only from a template | Only as a callback | Other pairs seen | Missed | Recall | Predicted | Predicted per seen |\n")
-	b.WriteString("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n")
+	b.WriteString("| Application | Routes | Requests | Only from a template | Only as a callback | Of those, predicted | Other pairs seen | Missed | Predicted, not seen | Recall | Predicted per seen |\n")
+	b.WriteString("|---|--:|--:|--:|--:|--:|--:|--:|--:|--:|--:|\n")
 	for i, r := range results {
 		b.WriteString(row(r.name, results[i:i+1]))
 	}
@@ -57,7 +57,7 @@ func table(results []result) string {
 	return b.String()
 }
 
-// row counts every prediction against us, also that of a pair which is left out.
+// row sets aside the pairs that are left out on both sides. Any prediction that was not seen counts against us.
 func row(name string, results []result) string {
 	var routes, requests, predicted int
 	count := map[verdict]int{}
@@ -67,9 +67,10 @@ func row(name string, results []result) string {
 			count[v]++
 		}
 	}
-	seen := count[right] + count[missed]
-	return fmt.Sprintf("| %s | %d | %d | %d | %d | %d | %d | %.3f | %d | %.2f |\n", name, routes, requests, count[templateOnly], count[callbackOnly],
-		seen, count[missed], float64(count[right])/float64(seen), predicted, float64(predicted)/float64(seen))
+	seen, counted := count[right]+count[missed], count[right]+count[needless]
+	return fmt.Sprintf("| %s | %d | %d | %d | %d | %d | %d | %d | %d | %.3f | %.2f |\n", name, routes, requests,
+		count[templateOnly], count[callbackOnly], predicted-counted, seen, count[missed], count[needless],
+		float64(count[right])/float64(seen), float64(counted)/float64(seen))
 }
 
 func differences(results []result) string {
