@@ -26,7 +26,7 @@ func (r *Report) Forebear(s graph.Symbol) graph.Symbol {
 }
 
 // maxPairs bounds the pairs that are compared although they have neither name nor home in common.
-const maxPairs = 20_000
+const maxPairs = 10_000
 
 // succession works out which new declarations are old ones, renamed or moved.
 type succession struct {
@@ -34,7 +34,6 @@ type succession struct {
 	// lost and gained have the declarations that only one of the snapshots has.
 	lost, gained []graph.Symbol
 	unpaired     map[graph.Symbol]bool // whatever has been in either
-	vocabularies map[graph.Symbol]vocabulary
 }
 
 // findHeirs works from the outside in: what a module or a class became says where to look for its members.
@@ -44,7 +43,7 @@ func (c *comparison) findHeirs(lost, gained []graph.Symbol) (within []graph.Symb
 		return nil
 	}
 	c.heirs, c.forebears = map[graph.Key]graph.Symbol{}, map[graph.Key]graph.Symbol{}
-	s := succession{c, slices.Clone(lost), slices.Clone(gained), map[graph.Symbol]bool{}, map[graph.Symbol]vocabulary{}}
+	s := succession{c, slices.Clone(lost), slices.Clone(gained), map[graph.Symbol]bool{}}
 	for _, m := range s.matchModules() {
 		within = append(within, s.inherit(m.old, m.heir)...)
 	}
@@ -107,75 +106,12 @@ func (s *succession) open(modules bool) (lost, gained []graph.Symbol) {
 	return keep(s.lost, s.heirs), keep(s.gained, s.forebears)
 }
 
-// compare returns the likeness of two declarations, and the size of the smaller.
-func (s *succession) compare(old, fresh graph.Symbol) (likeness float64, size int) {
-	extent := func(d graph.Symbol) int {
-		first, end := d.Source.Facts.ExprsUnder(d.Decl().Stmt)
-		return int(end-first) + 10
-	}
-	if a, b := extent(old), extent(fresh); a > 3*b || b > 3*a {
-		return 0, 0
-	}
-	for _, d := range []graph.Symbol{old, fresh} {
-		if _, known := s.vocabularies[d]; !known {
-			s.vocabularies[d] = vocabularyOf(d)
-		}
-	}
-	a, b := s.vocabularies[old], s.vocabularies[fresh]
-	return a.likeness(b), min(len(a.words), len(b.words))
-}
-
 // The evidence for a match. Sizes count names and constants.
 const (
 	telling     = 8  // the size from which code is not alike by chance
 	distinctive = 16 // the same, with nothing else in favour
 	bonus       = 0.2
 )
-
-func (s *succession) matchModules() []match {
-	lost, gained := s.open(true)
-	var matches, slight []match
-	for _, old := range lost {
-		for _, fresh := range gained {
-			was, is := old.Source, fresh.Source
-			namesake := stem(was.Path) == stem(is.Path)
-			if !sameFamily(old, fresh) || !namesake && was.Hash != is.Hash && len(lost)*len(gained) > maxPairs {
-				continue
-			}
-			likeness, size := s.compare(old, fresh)
-			m := match{old, fresh, likeness + bonusIf(namesake) + bonusIf(was.Hash == is.Hash) + bonusIf(path.Base(path.Dir(was.Path)) == path.Base(path.Dir(is.Path)))}
-			if size >= telling && likeness >= 0.7 || size > 0 && was.Hash == is.Hash {
-				matches = append(matches, m)
-			} else if namesake && likeness >= 0.5 {
-				slight = append(slight, m)
-			}
-		}
-	}
-	// A file with next to nothing in it, such as the one that makes a package, has moved if its neighbours have.
-	moves := map[[2]string]bool{}
-	for _, m := range unrivalled(matches) {
-		for from, to := path.Dir(m.old.Source.Path), path.Dir(m.heir.Source.Path); from != to; from, to = path.Dir(from), path.Dir(to) {
-			moves[[2]string{from, to}] = true
-		}
-	}
-	matches = append(matches, slices.DeleteFunc(slight, func(m match) bool {
-		return !moves[[2]string{path.Dir(m.old.Source.Path), path.Dir(m.heir.Source.Path)}]
-	})...)
-	for i, m := range matches {
-		matches[i].rank += bonusIf(moves[[2]string{path.Dir(m.old.Source.Path), path.Dir(m.heir.Source.Path)}])
-	}
-	return unrivalled(matches)
-}
-
-func stem(file string) string { return path.Base(file[:len(file)-len(path.Ext(file))]) }
-
-// sameFamily reports whether code could have gone from one file to the other. Dialects of a language have one grammar of imports.
-func sameFamily(a, b graph.Symbol) bool {
-	scripted := func(s graph.Symbol) bool {
-		return slices.Contains([]string{"typescript", "tsx", "javascript"}, s.Source.Language)
-	}
-	return a.Source.Language == b.Source.Language || scripted(a) && scripted(b)
-}
 
 func bonusIf(holds bool) float64 {
 	if holds {
@@ -229,11 +165,11 @@ func isMovable(s graph.Symbol) bool {
 // rankRename returns zero unless two declarations of one scope may be the same.
 func (s *succession) rankRename(old, fresh graph.Symbol) float64 {
 	was, is := old.Decl(), fresh.Decl()
-	likeness, size := s.compare(old, fresh)
+	likeness, size := resemblance(old, fresh)
 	inPlace, akin := s.neighbours(old) == s.neighbours(fresh), shareWord(old.Name(), fresh.Name())
 	// The fingerprints of a class leave out its members.
 	same := was.BodyHash == is.BodyHash && was.TypeHash == is.TypeHash && was.HeaderHash == is.HeaderHash && (was.Kind != facts.Class || likeness == 1)
-	if same || likeness == 1 && s.vocabularies[old].reflexive {
+	if same || likeness == 1 && vocabularyOf(old).reflexive {
 		same, likeness = true, 1
 	}
 	var plausible bool
@@ -277,7 +213,7 @@ func (s *succession) keptName(d graph.Symbol) bool {
 
 // rankMove returns zero unless two declarations of different modules may be the same.
 func (s *succession) rankMove(old, fresh graph.Symbol) float64 {
-	likeness, size := s.compare(old, fresh)
+	likeness, size := resemblance(old, fresh)
 	switch namesake := old.Name() == fresh.Name(); {
 	case !namesake && size >= distinctive && likeness >= 0.85, !namesake && size >= telling && likeness == 1 && old.Decl().Kind.Callable():
 		return likeness

@@ -2,9 +2,12 @@ package impact
 
 import (
 	"cmp"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
+	"weak"
 
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/fingerprint"
@@ -19,7 +22,38 @@ type vocabulary struct {
 	reflexive bool
 }
 
-func vocabularyOf(s graph.Symbol) (v vocabulary) {
+// resemblance returns the likeness of two declarations, and the size of the smaller.
+func resemblance(old, fresh graph.Symbol) (likeness float64, size int) {
+	extent := func(s graph.Symbol) int {
+		first, end := s.Source.Facts.ExprsUnder(s.Decl().Stmt)
+		return int(end-first) + 10
+	}
+	if a, b := extent(old), extent(fresh); a > 3*b || b > 3*a {
+		return 0, 0
+	}
+	a, b := vocabularyOf(old), vocabularyOf(fresh)
+	return a.likeness(b), min(len(a.words), len(b.words))
+}
+
+// vocabularies keeps each for as long as its file lives. Every keystroke compares all of the pending change again.
+var vocabularies sync.Map
+
+func vocabularyOf(s graph.Symbol) vocabulary {
+	key := struct {
+		file  weak.Pointer[graph.Source]
+		index facts.DeclID
+	}{weak.Make(s.Source), s.Index}
+	kept, known := vocabularies.Load(key)
+	if !known {
+		kept = readVocabulary(s)
+		vocabularies.Store(key, kept)
+		runtime.AddCleanup(s.Source, vocabularies.Delete, any(key))
+	}
+	v, _ := kept.(vocabulary)
+	return v
+}
+
+func readVocabulary(s graph.Symbol) (v vocabulary) {
 	f, header := s.Source.Facts, s.Decl().Stmt
 	first, end := f.ExprsUnder(header)
 	v.addExprs(f, f.Exprs[first:end], s.Name())
@@ -127,20 +161,17 @@ type match struct {
 func unrivalled(matches []match) (kept []match) {
 	const margin = 0.1
 	slices.SortStableFunc(matches, func(a, b match) int { return cmp.Compare(b.rank, a.rank) })
-	taken := map[graph.Symbol]bool{}
-	free := func(m match) bool { return !taken[m.old] && !taken[m.heir] }
-	for i, m := range matches {
-		if !free(m) {
+	involving, taken := map[graph.Symbol][]match{}, map[graph.Symbol]bool{}
+	for _, m := range matches {
+		involving[m.old], involving[m.heir] = append(involving[m.old], m), append(involving[m.heir], m)
+	}
+	for _, m := range matches {
+		if taken[m.old] || taken[m.heir] {
 			continue
 		}
-		var rivals []match
-		for _, other := range matches[i+1:] {
-			if other.rank <= m.rank-margin {
-				break
-			} else if free(other) && (other.old == m.old || other.heir == m.heir) {
-				rivals = append(rivals, other)
-			}
-		}
+		rivals := slices.DeleteFunc(slices.Concat(involving[m.old], involving[m.heir]), func(other match) bool {
+			return other == m || other.rank <= m.rank-margin || taken[other.old] || taken[other.heir]
+		})
 		if len(rivals) == 0 {
 			kept = append(kept, m)
 		}

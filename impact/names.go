@@ -306,7 +306,7 @@ func (c *comparison) describeMiss(file *graph.File, miss graph.Miss, was graph.S
 		return "missing-name", fmt.Sprintf("%s is no longer exported by %s", name, holder.Source.Path)
 	}
 
-	if cause.Before.Index == facts.Module && was.Index != facts.Module && file.Facts.Exprs[miss.Site].Kind != facts.ImportOf && c.Heir(was).Exists() {
+	if cause.Before.Index == facts.Module && was.Index != facts.Module && isMovable(was) && file.Facts.Exprs[miss.Site].Kind != facts.ImportOf && c.Heir(was).Exists() {
 		return "missing-name", was.QualifiedName() + " has moved to " + c.Heir(was).Source.Path
 	}
 	was = cause.Before

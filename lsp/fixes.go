@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
@@ -16,21 +17,32 @@ import (
 	"github.com/faultline/faultline/internal/words"
 )
 
+// fixes plans those of one view when they are first asked for. Editors ask again at each move of the cursor.
+type fixes struct {
+	mu      sync.Mutex
+	planner *fix.Planner
+}
+
+func (v *view) fixFor(finding *impact.Finding) *fix.Fix {
+	v.fixes.mu.Lock()
+	defer v.fixes.mu.Unlock()
+	if v.fixes.planner == nil {
+		v.fixes.planner = fix.NewPlanner(v.folder.life, v.report)
+	}
+	return v.fixes.planner.For(finding)
+}
+
 // fixer makes the quick fixes of one request.
 type fixer struct {
 	*view
-	planner *fix.Planner
 	actions []protocol.CodeAction
 }
 
 // quickFixes offers to mend each of some findings, and then all the sites of their changes and of some others.
 func (v *view) quickFixes(ctx context.Context, findings []*impact.Finding, changes []*impact.Change) []protocol.CodeAction {
-	if len(findings)+len(changes) == 0 {
-		return nil
-	}
-	x := fixer{view: v, planner: fix.NewPlanner(ctx, v.report)}
+	x := fixer{view: v}
 	for _, finding := range findings {
-		if found := x.planner.For(finding); found != nil {
+		if found := v.fixFor(finding); found != nil {
 			x.offer(found.Title, found.Edits, v.findingDiagnostic(finding))
 			if !slices.Contains(changes, finding.Cause) {
 				changes = append(changes, finding.Cause)
@@ -41,19 +53,21 @@ func (v *view) quickFixes(ctx context.Context, findings []*impact.Finding, chang
 		x.actions[0].IsPreferred = new(true)
 	}
 	for _, change := range changes {
-		x.offerAll(change)
+		x.offerAll(ctx, change)
 	}
 	return x.actions
 }
 
-func (x *fixer) offerAll(change *impact.Change) {
-	var fixes []*fix.Fix
+func (x *fixer) offerAll(ctx context.Context, change *impact.Change) {
+	var all []*fix.Fix
 	for _, finding := range change.Findings {
-		if found := x.planner.For(finding); found != nil {
-			fixes = append(fixes, found)
+		if ctx.Err() != nil {
+			return
+		} else if found := x.fixFor(finding); found != nil {
+			all = append(all, found)
 		}
 	}
-	edits, count := fix.Together(fixes)
+	edits, count := fix.Together(all)
 	if count == 0 || count == 1 && len(x.actions) > 0 {
 		return
 	}

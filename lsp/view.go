@@ -14,7 +14,7 @@ import (
 	"github.com/faultline/faultline/internal/ops"
 )
 
-// view is a folder at the end of one update. It never changes afterwards. All
+// view is a folder at the end of one update. What it says never changes. All
 // conversion between the index's offsets and the client's positions is here.
 type view struct {
 	folder    *folder
@@ -32,6 +32,7 @@ type view struct {
 	damage  map[*impact.Change]damage    // of the changes that have findings
 
 	contracts contracts
+	fixes     fixes
 }
 
 // load fills in as much as can be had, even if it fails.
