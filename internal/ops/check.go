@@ -11,6 +11,8 @@ import (
 // CheckRequest asks what the pending change breaks.
 type CheckRequest struct {
 	Base string `json:"base"` // empty for the configured one
+	// Tests asks for the Coverage too, which is too slow for a keystroke.
+	Tests bool `json:"tests"`
 }
 
 // CheckResult is the pending change, and what it breaks.
@@ -30,6 +32,8 @@ type CheckResult struct {
 	Silenced []Finding `json:"silenced"`
 	// Spread is that of the findings, in the order of repair.
 	Spread
+	Entries  []EntryPoint `json:"entry_points"`
+	Coverage *Coverage    `json:"coverage,omitempty"`
 }
 
 // Change is a declaration that differs from the baseline. One that is gone is
@@ -118,7 +122,10 @@ func (s *Service) Check(ctx context.Context, request CheckRequest) (*CheckResult
 	}
 	result := Summarise(report)
 	result.addContracts(report.Now.Graph(), contracts)
-	result.Spread = spread
+	result.Spread, result.Entries = spread, EntryPointsOf(report)
+	if request.Tests {
+		result.Coverage = CoverageOf(report)
+	}
 	for i, repair := range repairs {
 		result.Findings[i].Repair = repair
 	}
