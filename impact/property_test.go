@@ -77,7 +77,7 @@ func TestReportsOfMutatedCases(t *testing.T) {
 					t.Fatalf("%s is now:\n%s\nand its findings vary:\n%s", file.Name, text, diff)
 				}
 				if len(report.Findings) > 0 {
-					if _, err := slice.OfFindings(t.Context(), report, report.Findings, slice.Options{Budget: 100_000}); err != nil {
+					if _, err := slice.Cut(t.Context(), report.Now, slice.Options{Budget: 100_000}, slice.Findings(report, report.Findings)); err != nil {
 						t.Fatalf("%s is now:\n%s\n%v", file.Name, text, err)
 					}
 				}

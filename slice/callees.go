@@ -8,6 +8,9 @@ import (
 	"github.com/faultline/faultline/internal/words"
 )
 
+// commonplace is the number of uses past which a helper says little about any one of its callers.
+const commonplace = 40
+
 // proposeCallees proposes what a function passes its data to, or takes its
 // result from. Those that they call in turn are far hops.
 func (c *cutter) proposeCallees(function graph.Symbol, r rank, hops int) {
@@ -24,8 +27,13 @@ func (c *cutter) proposeCallees(function graph.Symbol, r rank, hops int) {
 			continue
 		}
 		switch kind := callee.Decl().Kind; {
+		case c.isModel(callee):
+			c.proposeType(callee, max(r, otherUsers))
+		case use.Flags&graph.Implicit != 0 && c.isModel(callee.Parent()): // its fields say more than its constructor
 		case kind == facts.Class:
 			c.proposeType(callee, max(r, details))
+		case kind.Callable() && len(c.graph.Uses(callee.Key())) > commonplace && c.first(callee, aCallee):
+			c.proposeCallee(callee, "called by "+function.QualifiedName(), max(r, details), hops)
 		case kind.Callable() && c.first(callee, aCallee):
 			c.proposeCallee(callee, "called by "+function.QualifiedName(), r, hops)
 		}
@@ -45,6 +53,7 @@ func (c *cutter) proposeCallee(callee graph.Symbol, reason string, r rank, hops 
 		},
 		then: func() {
 			c.proposeWork(callee, r)
+			c.proposeModels(callee, r)
 			c.proposeCallees(callee, farHops, hops-1)
 		},
 	})
@@ -52,8 +61,8 @@ func (c *cutter) proposeCallee(callee graph.Symbol, reason string, r rank, hops 
 
 // proposeWork proposes what a function does with what it is given, and what it gives back.
 func (c *cutter) proposeWork(function graph.Symbol, r rank) {
-	if c.mode == Skeleton {
-		c.propose(piece{rank: r, role: someContext, cut: func(e *excerpt) { e.documentation(function) }})
+	if c.Mode == Skeleton {
+		c.propose(piece{rank: r, role: someContext, cut: func(e *excerpt) { e.keep(c.documentation(function)...) }})
 		return
 	}
 	c.follow(r, append(flowOfParameters(function).steps(), exits(function)...))

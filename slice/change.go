@@ -2,7 +2,6 @@ package slice
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 
@@ -12,9 +11,12 @@ import (
 	"github.com/faultline/faultline/internal/words"
 )
 
-// OfChange slices the pending change: what changed, what that breaks, and what else uses it.
-func OfChange(ctx context.Context, report *impact.Report, options Options) (*Slice, error) {
-	c := newCutter(ctx, report.Now, options.Mode)
+// Change is the pending one: what changed, what that breaks, and what else uses it.
+func Change(report *impact.Report) Subject {
+	return Subject{defaultBudget, func(c *cutter) { c.proposeReport(report) }}
+}
+
+func (c *cutter) proposeReport(report *impact.Report) {
 	c.before = report.Before
 	c.propose(piece{cut: func(e *excerpt) { c.noteReport(e, report) }})
 
@@ -37,7 +39,6 @@ func OfChange(ctx context.Context, report *impact.Report, options Options) (*Sli
 		}
 		c.proposeChange(r, change, func() { c.proposeEffects(r, change) })
 	}
-	return c.finish(options, defaultBudget)
 }
 
 func (c *cutter) noteReport(e *excerpt, report *impact.Report) {
@@ -46,6 +47,7 @@ func (c *cutter) noteReport(e *excerpt, report *impact.Report) {
 	} else {
 		e.note("%s since %s, with %s.", words.Count(len(report.Changes), "change"), report.Before.Name(), words.Count(len(report.Findings), "finding"))
 	}
+	noteBrokenRoutes(e, report)
 	switch unparsed := report.Unparsed; {
 	case len(unparsed) == 1:
 		e.note("%s has a new syntax error.", unparsed[0])
@@ -55,8 +57,21 @@ func (c *cutter) noteReport(e *excerpt, report *impact.Report) {
 	c.noteSkipped(e)
 }
 
+func noteBrokenRoutes(e *excerpt, report *impact.Report) {
+	switch broken := slices.DeleteFunc(slices.Clone(report.Routes), func(r impact.Route) bool { return r.Score < impact.Hard }); len(broken) {
+	case 0:
+	case 1:
+		e.note("It breaks %s.", broken[0].Route)
+	default:
+		e.note("It breaks %s and %s.", broken[0].Route, words.Count(len(broken)-1, "other route"))
+	}
+}
+
 // proposeChange proposes the two signatures of a change, and then its statements.
 func (c *cutter) proposeChange(r rank, change *impact.Change, then func()) {
+	if !c.first(change.Subject(), role(change.ID)) && then == nil {
+		return // another subject has brought it
+	}
 	c.propose(piece{
 		rank: r, role: aChange, of: change.Subject(), id: change.ID,
 		cut: func(e *excerpt) {
@@ -84,8 +99,11 @@ func (c *cutter) proposeChange(r rank, change *impact.Change, then func()) {
 // proposeEffects proposes the findings of a change, and the users that have none.
 func (c *cutter) proposeEffects(r rank, change *impact.Change) {
 	broken := map[graph.Symbol]bool{}
-	for i, f := range byInterest(change.Findings) {
+	for _, f := range change.Findings {
 		broken[f.Owner()] = true
+	}
+	shown, listed := c.byInterest(change.Findings)
+	for i, f := range shown {
 		if i > 0 {
 			r = otherBreaks
 		}
@@ -98,32 +116,15 @@ func (c *cutter) proposeEffects(r rank, change *impact.Change) {
 			then: func() { c.followFinding(f, 1) },
 		})
 	}
+	for _, alike := range listed {
+		c.proposeList(alike)
+	}
 	if change.Score == impact.Hard && change.Before.Exists() {
 		c.propose(piece{rank: edits, role: someFlow, cut: func(e *excerpt) { c.noteUnknownUsers(e, change.Before) }})
 	}
 	if s := change.After; s.Exists() && s.Index != facts.Module {
 		c.proposeUsers(slices.DeleteFunc(c.usersOf(s), func(uses []graph.Use) bool { return broken[uses[0].User()] }), resultRank(change))
 	}
-}
-
-// byInterest puts one finding of each message before those that break alike.
-// Errors come before warnings, tests last, and a use says more than an import.
-func byInterest(findings []*impact.Finding) []*impact.Finding {
-	imports := func(f *impact.Finding) int {
-		if f.File.Facts.Exprs[f.Site].Kind == facts.ImportOf {
-			return 1
-		}
-		return 0
-	}
-	findings = slices.Clone(findings)
-	slices.SortStableFunc(findings, func(a, b *impact.Finding) int {
-		return cmp.Or(cmp.Compare(b.Score, a.Score), cmp.Compare(a.File.Kind, b.File.Kind), cmp.Compare(imports(a), imports(b)))
-	})
-	var firsts, alike []*impact.Finding
-	for _, group := range groupBy(findings, func(f *impact.Finding) string { return f.Message }) {
-		firsts, alike = append(firsts, group[0]), append(alike, group[1:]...)
-	}
-	return append(firsts, alike...)
 }
 
 // resultRank returns the rank of the statements that use the result of what changed.

@@ -22,13 +22,19 @@ func (c *cutter) compose(listTokens int) *Slice {
 		lines = slices.AppendSeq(append(lines, ""), p.render)
 		s.Files = append(s.Files, File{p.Path, p.runs()})
 	}
+	if len(c.footer) > 0 {
+		lines = append(append(lines, ""), c.footer...)
+	}
 	lost := c.losses()
 	if len(c.dropped) > 0 {
-		lines = append(lines, "", summarise(lost, c.dropped))
-		lines = append(lines, c.list(lost, listTokens)...)
+		summary, list := summarise(lost, c.dropped), c.list(lost, listTokens)
+		if len(list) > 0 {
+			summary += "; or slice any of these"
+		}
+		lines = append(append(lines, "", "["+summary+"]"), list...)
 	}
 	seen := map[string]bool{}
-	for _, p := range lost {
+	for _, p := range slices.Concat(c.listed, lost) {
 		if id := cmp.Or(p.id, p.of.ID()); !seen[id] {
 			seen[id], s.Omitted = true, append(s.Omitted, id)
 		}
@@ -71,7 +77,9 @@ func (c *cutter) losses() (lost []piece) {
 func summarise(lost, dropped []piece) string {
 	var parts []string
 	for _, group := range groupBy(lost, func(p piece) role { return p.role }) {
-		if p := group[0]; p.role == aRemainder && len(group) == 1 {
+		if p := group[0]; p.role == someLines {
+			parts = append(parts, "the rest of the selection")
+		} else if p.role == aRemainder && len(group) == 1 {
 			parts = append(parts, "the rest of "+p.of.QualifiedName())
 		} else if p.role == aRemainder {
 			parts = append(parts, "the rest of "+words.Count(len(group), "declaration"))
@@ -84,12 +92,12 @@ func summarise(lost, dropped []piece) string {
 			parts = append(parts, string(r))
 		}
 	}
-	return "[a larger budget adds: " + strings.Join(parts, ", ") + "]"
+	return "a larger budget adds: " + strings.Join(parts, ", ")
 }
 
 // list names what was lost, by file and as targets to slice next.
 func (c *cutter) list(lost []piece, tokens int) (lines []string) {
-	if len(lost) == 1 && lost[0].role == aRemainder {
+	if len(lost) == 1 && (lost[0].role == aRemainder || lost[0].role == someLines) {
 		return nil
 	}
 	type shelf struct {

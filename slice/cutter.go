@@ -24,8 +24,8 @@ type cutter struct {
 	ctx         context.Context
 	now, before *index.Snapshot // there is a baseline only for a change
 	graph       *graph.Graph
-	mode        Mode
-	err         error // the first, after which nothing that is made counts
+	Options
+	err error // the first, after which nothing that is made counts
 
 	meter meter
 	pages map[*graph.Source]*page
@@ -38,11 +38,11 @@ type draft struct {
 	misses  [rankCount]int
 	visited map[visit]bool
 
-	notes    []string
-	shown    []*page // in order of their first piece
-	tokens   int
-	optional int // how many pieces it has that could be dropped
-	dropped  []piece
+	notes, footer   []string
+	shown           []*page // in order of their first piece
+	tokens          int
+	optional        int // how many pieces it has that could be dropped
+	dropped, listed []piece
 }
 
 // visit is a declaration in one role.
@@ -51,9 +51,10 @@ type visit struct {
 	role role
 }
 
-func newCutter(ctx context.Context, now *index.Snapshot, mode Mode) *cutter {
+func newCutter(ctx context.Context, now *index.Snapshot, options Options) *cutter {
+	options.Depth = cmp.Or(options.Depth, defaultDepth)
 	return &cutter{
-		ctx: ctx, now: now, graph: now.Graph(), mode: mode,
+		ctx: ctx, now: now, graph: now.Graph(), Options: options,
 		meter: meter{}, pages: map[*graph.Source]*page{}, draft: draft{visited: map[visit]bool{}},
 	}
 }
@@ -83,14 +84,11 @@ func (c *cutter) gradually(p piece, runs []run, step int) {
 }
 
 // finish returns the best slice of what has been proposed.
-func (c *cutter) finish(options Options, fallback int) (*Slice, error) {
-	if err := options.Validate(); err != nil {
-		return nil, err
-	}
+func (c *cutter) finish(fallback int) (*Slice, error) {
 	start := c.draft
 	c.fill(start, 0)
 	least := c.compose(0)
-	budget := cmp.Or(options.Budget, max(fallback, least.Tokens+fallback/4))
+	budget := cmp.Or(c.Budget, max(fallback, least.Tokens+fallback/4))
 
 	// The words for what is dropped take room too, and are known only afterwards.
 	for limit := budget; c.err == nil; {
@@ -124,16 +122,22 @@ func (c *cutter) fill(start draft, limit int) {
 			c.take(p, math.MaxInt)
 		case exhausted && c.has(p) && c.take(p, c.tokens):
 		case exhausted:
-			c.dropped = append(c.dropped, p)
+			c.drop(p)
 		case c.take(p, limit):
 			c.optional++
 		case p.instead != nil:
 			p.instead()
 		default:
 			c.misses[p.rank]++
-			c.dropped = append(c.dropped, p)
+			c.drop(p)
 		}
 		c.err = cmp.Or(c.err, c.ctx.Err())
+	}
+}
+
+func (d *draft) drop(p piece) {
+	if d.dropped = append(d.dropped, p.standsFor...); p.standsFor == nil {
+		d.dropped = append(d.dropped, p)
 	}
 }
 
@@ -181,7 +185,7 @@ func (c *cutter) take(p piece, limit int) bool {
 		return false
 	}
 	touched := c.mark(&e, 1)
-	total := c.tokens + c.meter.lines(e.notes)
+	total := c.tokens + c.meter.lines(e.notes) + c.meter.lines(e.footer)
 	for _, page := range touched {
 		total -= page.tokens
 	}
@@ -198,6 +202,7 @@ func (c *cutter) take(p piece, limit int) bool {
 	}
 
 	c.tokens, c.notes = total, append(c.notes, e.notes...)
+	c.footer, c.listed = append(c.footer, e.footer...), append(c.listed, p.standsFor...)
 	for i, page := range touched {
 		if page.tokens == 0 {
 			c.shown = append(c.shown, page)

@@ -1,7 +1,6 @@
 package slice
 
 import (
-	"context"
 	"slices"
 
 	"github.com/faultline/faultline/impact"
@@ -28,9 +27,12 @@ func FindingsAt(report *impact.Report, at Place) []*impact.Finding {
 	return inStatement
 }
 
-// OfFindings slices what is needed to mend some findings: their own functions, and what changed.
-func OfFindings(ctx context.Context, report *impact.Report, findings []*impact.Finding, options Options) (*Slice, error) {
-	c := newCutter(ctx, report.Now, options.Mode)
+// Findings is what is needed to mend some: their own functions, and what changed.
+func Findings(report *impact.Report, findings []*impact.Finding) Subject {
+	return Subject{findingBudget, func(c *cutter) { c.proposeFindings(report, findings) }}
+}
+
+func (c *cutter) proposeFindings(report *impact.Report, findings []*impact.Finding) {
 	c.before = report.Before
 	for _, f := range findings {
 		c.propose(piece{
@@ -38,18 +40,15 @@ func OfFindings(ctx context.Context, report *impact.Report, findings []*impact.F
 				e.note("%s:%d: %s: %s", f.File.Path, f.Line(), severity(f), f.Message)
 				c.cutFinding(e, f)
 			},
-			then: func() { c.followFinding(f, maxHops) },
+			then: func() { c.followFinding(f, c.Depth) },
 		})
 	}
 	for _, caused := range groupBy(findings, func(f *impact.Finding) *impact.Change { return f.Cause }) {
 		change := caused[0].Cause
 		c.proposeChange(essential, change, nil)
 		c.proposeSuccessors(report, change)
+		c.proposeNewTypes(change)
 	}
-	if options.Mode == Full {
-		return c.finish(options, defaultBudget)
-	}
-	return c.finish(options, findingBudget)
 }
 
 func severity(f *impact.Finding) string {
@@ -82,7 +81,7 @@ func (c *cutter) cutFinding(e *excerpt, f *impact.Finding) {
 }
 
 func (c *cutter) followFinding(f *impact.Finding, hops int) {
-	if c.mode != Skeleton && f.Site != 0 {
+	if c.Mode != Skeleton && f.Site != 0 {
 		c.followSite(f.File.Source, f.Site, hops, resultRank(f.Cause))
 	}
 }
@@ -104,5 +103,18 @@ func (c *cutter) proposeSuccessors(report *impact.Report, removal *impact.Change
 			runs = append(runs, declaring(m).abridged()...)
 		}
 		c.gradually(piece{rank: farHops, role: aRemainder, of: removal.At}, runs, len(runs))
+	}
+}
+
+// proposeNewTypes proposes the classes that a signature has come to name, of which a caller must now have one.
+func (c *cutter) proposeNewTypes(change *impact.Change) {
+	if !change.After.Exists() || !change.Before.Exists() || !c.Direction.down() {
+		return
+	}
+	former := c.before.Graph().UsesBy(change.Before.Key())
+	for _, named := range c.namedInSignature(change.After) {
+		if named.Decl().Kind == facts.Class && !slices.ContainsFunc(former, func(use graph.Use) bool { return use.To == named.Key() }) {
+			c.proposeType(named, details)
+		}
 	}
 }

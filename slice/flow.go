@@ -139,6 +139,18 @@ func flowOfResult(source *graph.Source, site facts.ExprID) flow {
 	return w
 }
 
+// flowOf follows what some statements of one function compute.
+func flowOf(statements []statement) flow {
+	w := flow{statements[0].runner(), 0, map[facts.DefID]bool{}, map[facts.StmtID]bool{}}
+	for _, s := range statements {
+		if s.stmt().Kind != facts.Declare {
+			w.add(s)
+		}
+	}
+	w.spread()
+	return w
+}
+
 // flowOfParameters follows what a function is given.
 func flowOfParameters(function graph.Symbol) flow {
 	w := flow{function, 0, map[facts.DefID]bool{}, map[facts.StmtID]bool{}}

@@ -74,7 +74,7 @@ func (c *cutter) words(snapshot *index.Snapshot, s statement) string {
 
 // proposeEdits proposes the statements that a declaration has gained and lost.
 func (c *cutter) proposeEdits(change *impact.Change) {
-	if c.mode == Skeleton || !change.Before.Exists() && change.After.Index != facts.Module {
+	if c.Mode == Skeleton || !change.Before.Exists() && change.After.Index != facts.Module {
 		return
 	}
 	old, fresh := ownStatements(change.Before), ownStatements(change.After)

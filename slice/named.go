@@ -17,17 +17,36 @@ func (c *cutter) proposeType(class graph.Symbol, r rank) {
 	if len(fields)+len(bases) == 0 {
 		return
 	}
+	var all excerpt
+	for _, field := range fields {
+		all.signature(field)
+	}
 	c.propose(piece{
 		rank: r, role: aType, of: class,
 		cut: func(e *excerpt) {
 			e.signature(class)
-			for _, field := range fields {
-				e.signature(field)
+			e.keep(all.runs...)
+		},
+		// The first fields of a wide model still say what it is.
+		instead: func() {
+			if r >= details {
+				c.drop(piece{rank: r, role: aType, of: class})
+				return
 			}
+			c.propose(piece{
+				rank: r, role: aType, of: class,
+				cut:  func(e *excerpt) { e.signature(class) },
+				then: func() { c.gradually(piece{rank: r, role: aRemainder, of: class}, all.runs, len(all.runs)/2) },
+			})
 		},
 		then: func() {
 			for _, base := range bases {
-				c.proposeType(base, r)
+				// A base from another file is most often that of every model.
+				if base.Source == class.Source {
+					c.proposeType(base, r)
+				} else {
+					c.proposeType(base, max(r, details))
+				}
 			}
 			// The types of a far type's fields would lead on through every model.
 			for _, field := range fields {
@@ -51,10 +70,39 @@ func (c *cutter) proposeTypesIn(s graph.Symbol, r rank) {
 // proposeVariablesIn proposes the variables of modules that a declaration reads.
 func (c *cutter) proposeVariablesIn(s graph.Symbol) {
 	for _, variable := range c.targets(s, graph.Reads) {
-		if variable.Decl().Kind == facts.Variable && !c.isRouter(variable) && c.first(variable, aVariable) {
-			c.propose(piece{rank: details, role: aVariable, of: variable, cut: func(e *excerpt) { e.signature(variable) }})
+		if variable.Decl().Kind == facts.Variable {
+			c.proposeVariable(variable)
 		}
 	}
+}
+
+func (c *cutter) proposeVariable(s graph.Symbol) {
+	if !c.isRouter(s) && c.first(s, aVariable) {
+		c.propose(piece{rank: details, role: aVariable, of: s, cut: func(e *excerpt) { e.signature(s) }})
+	}
+}
+
+// proposeModels proposes those that a function names, or whose columns it does. The written ones come first.
+func (c *cutter) proposeModels(function graph.Symbol, r rank) {
+	f, uses := function.Source.Facts, c.graph.UsesBy(function.Key())
+	for _, kind := range []graph.EdgeKind{graph.Writes, graph.Calls, graph.Reads, graph.References} {
+		for _, use := range uses {
+			used := c.graph.Symbol(use.To)
+			if use.Kind != kind || !used.Exists() || f.Name(f.NameOf(use.Site)) != used.Name() {
+				continue
+			}
+			if used.Decl().Kind == facts.Field {
+				used = used.Parent()
+			}
+			if c.isModel(used) {
+				c.proposeType(used, max(r, otherUsers))
+			}
+		}
+	}
+}
+
+func (c *cutter) isModel(s graph.Symbol) bool {
+	return s.Decl().Kind == facts.Class && len(c.graph.Stores(s.Key())) > 0
 }
 
 func (c *cutter) namedInSignature(s graph.Symbol) (all []graph.Symbol) {

@@ -13,6 +13,8 @@ import (
 type page struct {
 	*graph.Source
 	text string
+	// exact is set where no line may be added to those that are wanted.
+	exact bool
 
 	wanted  []int32 // by line, how many runs have it
 	labels  map[int][]string
@@ -64,7 +66,7 @@ const shortLine = 60
 // bridges reports whether a gap is too small to be worth pruning.
 func (p *page) bridges(first, last int) bool {
 	length := func(n int) int { return len(strings.TrimSpace(p.line(n))) }
-	return first > last || first == last && length(first) <= shortLine || first+1 == last && length(first)+length(last) == 0
+	return first > last || !p.exact && (first == last && length(first) <= shortLine || first+1 == last && length(first)+length(last) == 0)
 }
 
 // runs returns the kept lines, with those merged that touch.

@@ -39,6 +39,7 @@ const (
 	aCallee     role = "callee"
 	aVariable   role = "variable"
 	aType       role = "type"
+	someLines   role = "selection"
 	aFarUser    role = "indirect user"
 
 	// These belong to a function that is shown, and so are not listed by name.
@@ -53,6 +54,9 @@ type piece struct {
 	of   graph.Symbol
 	id   string       // where that of the symbol is not the one to report
 	site facts.ExprID // of a finding
+
+	// standsFor has the pieces that it only lists.
+	standsFor []piece
 
 	// cut is put off until the piece has its turn: of a thousand callers, few do.
 	cut func(*excerpt)
@@ -76,6 +80,7 @@ type label struct {
 // excerpt is what a piece adds to a slice.
 type excerpt struct {
 	notes   []string // for the head
+	footer  []string
 	runs    []run
 	labels  []label
 	anchors []statement
@@ -106,9 +111,6 @@ func (e *excerpt) signature(s graph.Symbol) {
 		e.keep(declaring(s).headers()...)
 	}
 }
-
-// documentation keeps the text with which a declaration describes itself.
-func (e *excerpt) documentation(s graph.Symbol) { e.keep(documentation(s)...) }
 
 // explain says why a declaration is there.
 func (e *excerpt) explain(s graph.Symbol, reason string) {

@@ -1,40 +1,68 @@
 package slice
 
 import (
-	"context"
-	"fmt"
 	"slices"
+	"strconv"
+	"strings"
 
-	"github.com/faultline/faultline/index"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 	"github.com/faultline/faultline/internal/words"
 )
 
-// OfRoute slices what a route runs: its handler, what comes before that, and
-// what the handler passes its data to.
-func OfRoute(ctx context.Context, snapshot *index.Snapshot, route graph.Route, options Options) (*Slice, error) {
-	c := newCutter(ctx, snapshot, options.Mode)
+// Route is what one runs, from its schemas through its handler to its models. The handler must be in the workspace.
+func Route(route graph.Route) Subject {
+	return Subject{defaultBudget, func(c *cutter) { c.proposeRoute(route) }}
+}
+
+func (c *cutter) proposeRoute(route graph.Route) {
 	handler := c.graph.Symbol(route.Handler)
-	if !handler.Exists() {
-		return nil, fmt.Errorf("the handler of %s is not in the workspace", route)
-	}
 	c.propose(piece{cut: func(e *excerpt) {
 		e.note("%s, handled by %s.", route, handler.ID())
 		e.signature(handler)
 	}})
 	c.admitDispatch(handler)
 	c.keepWhole(handler, outline)
-	c.proposeCallees(handler, firstUsers, maxHops)
-	c.proposeTypesIn(handler, otherUsers)
-	c.proposeDependencies(handler, details)
-	for _, key := range route.Before {
-		// What many routes share says the least about this one.
-		if s := c.graph.Symbol(key); s.Exists() {
-			c.proposeDependency(s, "runs before the handler", farHops)
+	if c.Direction.down() {
+		c.proposeSchemas(handler)
+		c.proposeCallees(handler, firstUsers, c.Depth)
+		c.proposeModels(handler, otherUsers)
+		c.proposeDependencies(handler, details)
+	}
+	if c.Direction.up() {
+		c.proposeMiddleware(route)
+	}
+}
+
+// proposeSchemas proposes the classes that a handler names, which without decorators it does in its body.
+func (c *cutter) proposeSchemas(handler graph.Symbol) {
+	for _, kind := range []graph.EdgeKind{graph.Calls, graph.References} {
+		for _, named := range c.targets(handler, kind) {
+			if named.Decl().Kind == facts.Class && !c.isModel(named) && named != handler.Parent() {
+				c.proposeType(named, firstUsers)
+			}
 		}
 	}
-	return c.finish(options, defaultBudget)
+	c.proposeVariablesIn(handler)
+}
+
+// proposeMiddleware names it before it shows any: what many routes share says the least about this one.
+func (c *cutter) proposeMiddleware(route graph.Route) {
+	var names []string
+	for _, key := range route.Before {
+		s := c.graph.Symbol(key)
+		if !s.Exists() || s.Decl().Kind == facts.Class {
+			continue
+		}
+		if c.proposeDependency(s, "runs before the handler", farHops); s.Decl().Flags&facts.Anonymous != 0 {
+			names = append(names, s.Source.Path+":"+strconv.Itoa(s.Line()))
+		} else {
+			names = append(names, s.QualifiedName())
+		}
+	}
+	if len(names) > 0 {
+		c.propose(piece{rank: body, role: someFlow, cut: func(e *excerpt) { e.note("Before it run %s.", strings.Join(names, ", ")) }})
+	}
 }
 
 // proposeDependencies proposes what runs before s, also by way of an alias in its signature.
@@ -50,14 +78,14 @@ func (c *cutter) proposeDependencies(s graph.Symbol, work rank) {
 	}
 }
 
-// proposeDependency proposes the signature of s, and its statements at the rank work.
+// proposeDependency proposes the signature of s, and then its statements.
 func (c *cutter) proposeDependency(s graph.Symbol, reason string, work rank) {
 	if !c.first(s, aDependency) {
 		return
 	}
 	callable := s.Decl().Kind.Callable()
 	c.propose(piece{
-		rank: body, role: aDependency, of: s,
+		rank: work, role: aDependency, of: s,
 		cut: func(e *excerpt) {
 			if e.signature(s); callable {
 				e.explain(s, reason)

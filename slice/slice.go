@@ -12,6 +12,7 @@ package slice
 import (
 	"errors"
 	"fmt"
+	"slices"
 )
 
 // Mode says how much of each chosen function is kept.
@@ -22,6 +23,27 @@ const (
 	Auto     Mode = "auto"     // the statements that the data flows through
 	Full     Mode = "full"     // all of it
 	Skeleton Mode = "skeleton" // its signature and documentation
+	Custom   Mode = "custom"   // nothing but the lines of a selection
+)
+
+// Direction says which way a slice goes from its subject.
+type Direction string
+
+// The directions.
+const (
+	Both    Direction = "both"
+	Up      Direction = "up"   // to what uses it
+	Down    Direction = "down" // to what it uses
+	Nowhere Direction = "none"
+)
+
+func (d Direction) up() bool   { return d != Down && d != Nowhere }
+func (d Direction) down() bool { return d != Up && d != Nowhere }
+
+// A slice goes defaultDepth edges from its subject, and can be asked to go maxDepth.
+const (
+	defaultDepth = 2
+	maxDepth     = 10
 )
 
 // The budgets where none is given. They grow to hold what cannot be dropped.
@@ -30,10 +52,12 @@ const (
 	findingBudget = 400
 )
 
-// Options shape a slice. The zero value is Auto, within a default budget.
+// Options shape a slice. The zero value is Auto, in both directions, within a default depth and budget.
 type Options struct {
-	Mode   Mode
-	Budget int // in cl100k tokens
+	Mode      Mode
+	Direction Direction
+	Depth     int // in edges
+	Budget    int // in cl100k tokens
 }
 
 // Validate reports an option that no slice can follow.
@@ -41,8 +65,12 @@ func (o Options) Validate() error {
 	switch {
 	case o.Budget < 0:
 		return errors.New("the budget cannot be negative")
-	case o.Mode != "" && o.Mode != Auto && o.Mode != Full && o.Mode != Skeleton:
-		return fmt.Errorf("there is no mode %q: choose %s, %s or %s", o.Mode, Auto, Full, Skeleton)
+	case o.Depth < 0 || o.Depth > maxDepth:
+		return fmt.Errorf("the depth must be from 1 to %d", maxDepth)
+	case !slices.Contains([]Mode{"", Auto, Full, Skeleton, Custom}, o.Mode):
+		return fmt.Errorf("there is no mode %q: choose %s, %s, %s or %s", o.Mode, Auto, Full, Skeleton, Custom)
+	case !slices.Contains([]Direction{"", Both, Up, Down, Nowhere}, o.Direction):
+		return fmt.Errorf("there is no direction %q: choose %s, %s, %s or %s", o.Direction, Both, Up, Down, Nowhere)
 	}
 	return nil
 }
@@ -53,7 +81,7 @@ type Slice struct {
 	Tokens      int
 	WholeTokens int // of the whole files that it draws on
 	Files       []File
-	// Omitted has the ids of the declarations that the budget left out or cut short.
+	// Omitted has the ids of the declarations that were left out, only listed, or cut short.
 	Omitted []string
 }
 

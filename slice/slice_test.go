@@ -202,7 +202,7 @@ func manyCallers(n int) (archive string) {
 
 func TestWhatIsDroppedIsNamed(t *testing.T) {
 	w := open(t, billing+manyCallers(40)+addedParameter)
-	result := w.slice(t, request("", "", 700))
+	result := w.slice(t, request("", "full", 900))
 	shown := strings.Count(result.Text, "[error: ")
 	expect(t, result.Text, "41 findings.", fmt.Sprintf("a larger budget adds: %d findings", 41-shown), fmt.Sprintf("\nuser%02d.py:4\n", shown-1))
 
@@ -372,7 +372,7 @@ func TestHalfTypedBuffer(t *testing.T) {
 // says, the least budget that is named works, and the bytes are the same again.
 func TestEverySliceKeepsItsPromises(t *testing.T) {
 	w := open(t, billing+service+manyCallers(12)+addedParameter)
-	targets := []string{"", chargeLine, "user03.py:4", "charge", "close", "CAP", "closing.py", "closing.py:20", "POST /items", "Item.name", "store.Item"}
+	targets := []string{"", chargeLine, "user03.py:4", "charge", "close", "CAP", "closing.py", "closing.py:20", "POST /items", "Item.name", "store.Item", "closing.py:13-41,50"}
 	modes := []string{"auto", "full", "skeleton"}
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 300 {

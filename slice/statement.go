@@ -159,14 +159,6 @@ func portions(s graph.Symbol) (runs []run) {
 	return runs
 }
 
-func documentation(s graph.Symbol) []run {
-	header := declaring(s)
-	if doc := header.at(header.id + 1); doc.id < header.stmt().After && doc.stmt().Kind == facts.Doc {
-		return []run{doc.lines()}
-	}
-	return nil
-}
-
 // members returns what a class or module declares, with what its classes do.
 func members(s graph.Symbol) (all []graph.Symbol) {
 	within := map[facts.DeclID]bool{s.Index: !s.Decl().Kind.Callable()}

@@ -17,10 +17,10 @@ const (
 func (c *cutter) surround(anchors []statement) {
 	for _, group := range groupBy(anchors, statement.runner) {
 		function := group[0].runner()
-		if function.Index == facts.Module || c.mode == Skeleton {
+		if function.Index == facts.Module || c.Mode == Skeleton {
 			continue
 		}
-		if c.mode == Full {
+		if c.Mode == Full {
 			c.keepWhole(function, body)
 			continue
 		}

@@ -1,9 +1,8 @@
 package slice
 
 import (
-	"context"
+	"slices"
 
-	"github.com/faultline/faultline/index"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 	"github.com/faultline/faultline/internal/words"
@@ -15,10 +14,13 @@ type Place struct {
 	Line int
 }
 
-// OfSymbol slices a declaration with what uses it. If it was asked for from a
+// Symbol is a declaration, with what uses it and what it uses. If it was asked for from a
 // place, the statement there is kept before any other.
-func OfSymbol(ctx context.Context, snapshot *index.Snapshot, s graph.Symbol, from Place, options Options) (*Slice, error) {
-	c := newCutter(ctx, snapshot, options.Mode)
+func Symbol(s graph.Symbol, from Place) Subject {
+	return Subject{defaultBudget, func(c *cutter) { c.proposeSymbol(s, from) }}
+}
+
+func (c *cutter) proposeSymbol(s graph.Symbol, from Place) {
 	users := c.usersOf(s)
 	c.propose(piece{cut: func(e *excerpt) {
 		e.note("%s, a %s%s.", s.ID(), c.describe(s), withUsers(len(users)))
@@ -32,13 +34,20 @@ func OfSymbol(ctx context.Context, snapshot *index.Snapshot, s graph.Symbol, fro
 	c.admitDispatch(s)
 	c.keepWhole(s, body)
 	c.proposeUsers(users, details)
+	if !c.Direction.down() {
+		return
+	}
 	for _, base := range c.targets(s, graph.Extends) {
 		c.proposeType(base, body)
 	}
 	c.proposeVariablesIn(s)
-	c.proposeCallees(s, farHops, 1)
+	// Callees that were asked for go as deep as callers. Otherwise they are an afterthought.
+	if c.Direction == Down {
+		c.proposeCallees(s, otherUsers, c.Depth)
+	} else {
+		c.proposeCallees(s, farHops, max(c.Depth-1, 1))
+	}
 	c.proposeTypesIn(s, farHops)
-	return c.finish(options, defaultBudget)
 }
 
 func withUsers(n int) string {
@@ -59,7 +68,7 @@ func (c *cutter) describe(s graph.Symbol) string {
 }
 
 func (c *cutter) proposePlace(at Place) {
-	if at.File == nil || c.mode == Skeleton {
+	if at.File == nil || c.Mode == Skeleton {
 		return
 	}
 	if s, ok := statementAt(at.File.Source, at.Line); ok {
@@ -79,21 +88,21 @@ func (c *cutter) keepWhole(s graph.Symbol, r rank) {
 	c.first(s, aCallee) // it need not come again in a lesser form
 	c.first(s, aType)
 	var overview excerpt
-	if c.mode == Skeleton {
-		overview.documentation(s)
+	if c.Mode == Skeleton {
+		overview.keep(c.documentation(s)...)
 	}
 	for _, m := range members(s) {
-		if overview.keep(declaring(m).headers()...); c.mode == Skeleton {
-			overview.documentation(m)
+		if overview.keep(declaring(m).headers()...); c.Mode == Skeleton {
+			overview.keep(c.documentation(m)...)
 		}
 		overview.keep(declaring(m).abridged()...)
 	}
 	rest := piece{rank: min(r, outline), role: aRemainder, of: s}
-	if c.gradually(rest, overview.runs, len(overview.runs)); c.mode == Skeleton {
+	if c.gradually(rest, overview.runs, len(overview.runs)); c.Mode == Skeleton {
 		return
 	}
 	rest.rank = r
-	runs := append(portions(s), reassignments(s)...)
+	runs := slices.Concat(portions(s), reassignments(s), c.documentation(s))
 	c.gradually(rest, runs, len(runs))
 }
 

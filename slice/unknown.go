@@ -53,7 +53,7 @@ func (c *cutter) admitDispatch(s graph.Symbol) {
 			lines = append(lines, s.Source.Line(site))
 		}
 	}
-	if slices.Sort(lines); len(lines) == 0 || c.mode == Skeleton || s.Index == facts.Module {
+	if slices.Sort(lines); len(lines) == 0 || c.Mode == Skeleton || s.Index == facts.Module {
 		return
 	}
 	var named []string

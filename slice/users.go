@@ -8,11 +8,8 @@ import (
 	"github.com/faultline/faultline/internal/graph"
 )
 
-// maxHops is how many edges away from its subject a slice goes.
-const maxHops = 2
-
 // usersOf returns the uses of a symbol from outside it, one group for each
-// user. Tests come last, and each file has a turn before any has its second.
+// user. Those that name it come first, tests last, and each file has a turn before any has its second.
 func (c *cutter) usersOf(s graph.Symbol) [][]graph.Use {
 	uses := c.graph.Uses(s.Key())
 	if s.Index == facts.Module {
@@ -38,7 +35,7 @@ func (c *cutter) usersOf(s graph.Symbol) [][]graph.Use {
 		taken[group[0].File]++
 	}
 	slices.SortStableFunc(groups, func(a, b []graph.Use) int {
-		return cmp.Or(cmp.Compare(a[0].File.Kind, b[0].File.Kind), cmp.Compare(turns[a[0].User()], turns[b[0].User()]))
+		return cmp.Or(cmp.Compare(a[0].File.Kind, b[0].File.Kind), cmp.Compare(a[0].Flags&graph.Implicit, b[0].Flags&graph.Implicit), cmp.Compare(turns[a[0].User()], turns[b[0].User()]))
 	})
 	return groups
 }
@@ -56,6 +53,9 @@ func (c *cutter) targets(s graph.Symbol, kind graph.EdgeKind) (all []graph.Symbo
 // proposeUsers proposes each of some users, with the uses of its results at a
 // rank. One example of use is worth more than the end of a long subject.
 func (c *cutter) proposeUsers(users [][]graph.Use, results rank) {
+	if !c.Direction.up() {
+		return
+	}
 	for i, uses := range users {
 		r := otherUsers
 		if i == 0 {
@@ -73,14 +73,17 @@ func (c *cutter) proposeUser(p piece, uses []graph.Use, hops int, results rank) 
 		case uses[0].Site == 0:
 			e.signature(user)
 			e.explain(user, "overrides "+c.graph.Symbol(uses[0].To).QualifiedName())
-		case c.mode == Skeleton && user.Decl().Kind.Callable():
+		case c.Mode == Skeleton && user.Decl().Kind.Callable():
 			e.signature(user)
-			e.documentation(user)
+			e.keep(c.documentation(user)...)
+			e.explain(user, c.reasonFor(uses[0]))
 		default:
-			e.site(uses[0].File.Source, uses[0].Site, false)
+			if e.site(uses[0].File.Source, uses[0].Site, false); user.Decl().Kind.Callable() && p.role != aRemainder {
+				e.explain(user, c.reasonFor(uses[0]))
+			}
 		}
 	}
-	if c.mode != Skeleton && uses[0].Site != 0 {
+	if c.Mode != Skeleton && uses[0].Site != 0 {
 		p.then = func() {
 			c.followSite(uses[0].File.Source, uses[0].Site, hops, results)
 			// A function may have twenty uses, and one of them is better than none.
@@ -90,6 +93,20 @@ func (c *cutter) proposeUser(p piece, uses []graph.Use, hops int, results rank) 
 		}
 	}
 	c.propose(p)
+}
+
+var verbs = map[graph.EdgeKind]string{graph.Calls: "calls", graph.Reads: "reads", graph.Writes: "writes", graph.Extends: "extends"}
+
+// reasonFor says how a function uses what brought it into the slice.
+func (c *cutter) reasonFor(use graph.Use) string {
+	reason := cmp.Or(verbs[use.Kind], "uses") + " it"
+	if used := c.graph.Symbol(use.To); used.Exists() {
+		reason = cmp.Or(verbs[use.Kind], "uses") + " " + used.Name()
+	}
+	if use.Flags&graph.Implicit != 0 {
+		reason += ", without naming it"
+	}
+	return reason
 }
 
 // site keeps the statement of an expression, and those that define its
@@ -142,7 +159,7 @@ func (c *cutter) followSite(source *graph.Source, site facts.ExprID, hops int, r
 		e.signature(function)
 	}})
 
-	if hops < maxHops && result.leaves() && c.first(function, aFarUser) {
+	if hops < c.Depth && c.Direction.up() && result.leaves() && c.first(function, aFarUser) {
 		far := deferred(farHops, func() { c.proposeFarCallers(function, hops+1) })
 		far.role = someFlow
 		c.propose(far)

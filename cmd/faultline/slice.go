@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -14,32 +13,28 @@ import (
 
 func sliceCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "slice [TARGET]",
+		Use:   "slice [TARGET]...",
 		Short: "Print the few lines needed to understand or fix something",
 		Long: `Print the few lines needed to understand or fix something, as a block of Markdown.
-A path:line that has a finding gives what is needed to fix it. With no TARGET, the
-subject is the pending change.
+A path:line that has a finding gives what is needed to fix it. Lines such as path:10-24,40
+give those, with what they use and feed. With no TARGET, the subject is the pending change.
 
 ` + targetHelp,
 		Example: `  faultline slice
   faultline slice app/orders.py:42
   faultline slice 'POST /orders' --budget 4000
-  faultline slice app/models.py --mode skeleton`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) > 1 {
-				return errors.New("slice takes at most one TARGET.\n" + targetHelp)
-			}
-			return nil
-		},
+  faultline slice app/models.py --mode skeleton
+  faultline slice place preview --direction down --depth 3
+  faultline slice app/orders.py:10-24,40 --mode custom`,
 	}
 	var request ops.SliceRequest
-	cmd.Flags().StringVar(&request.Mode, "mode", "", "the `mode`: auto (the default) follows the data, full keeps whole functions, skeleton signatures and documentation")
+	cmd.Flags().StringVar(&request.Mode, "mode", "", "the `mode`: auto (the default) follows the data, full keeps whole functions, skeleton signatures and documentation, custom just the given lines")
+	cmd.Flags().StringVar(&request.Direction, "direction", "", "the `way` to go: both (the default), up to users, down to what is used, or none")
+	cmd.Flags().IntVar(&request.Depth, "depth", 0, "go at most this many `edges` from the subject (default 2)")
 	cmd.Flags().IntVar(&request.Budget, "budget", 0, "print at most this many `tokens` (default: 400 for a finding, else 2000)")
 	cmd.Flags().StringVar(&request.Base, "base", "", "compare with this `ref` (default: as for check)")
 	return reporting(cmd, func(ctx context.Context, s *ops.Service, args []string) (*ops.SliceResult, error) {
-		if len(args) == 1 {
-			request.Target = args[0]
-		}
+		request.Targets = args
 		result, err := s.Slice(ctx, request)
 		return result, explainNoBaseline(err, s)
 	}, func(p *printer, r *ops.SliceResult) {

@@ -3,7 +3,10 @@ package ops
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 
+	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/index"
 	"github.com/faultline/faultline/slice"
 )
@@ -11,9 +14,12 @@ import (
 // SliceRequest asks for the lines that a subject needs. With no subject, that is the pending change.
 type SliceRequest struct {
 	Subject
-	Mode   string `json:"mode"`   // auto, full or skeleton; empty for auto
-	Budget int    `json:"budget"` // in tokens; zero for the default
-	Base   string `json:"base"`   // empty for the configured one
+	Targets   []string `json:"targets"`   // more subjects
+	Mode      string   `json:"mode"`      // auto, full, skeleton or custom; empty for auto
+	Direction string   `json:"direction"` // both, up, down or none; empty for both
+	Depth     int      `json:"depth"`     // in edges; zero for the default
+	Budget    int      `json:"budget"`    // in tokens; zero for the default
+	Base      string   `json:"base"`      // empty for the configured one
 }
 
 // SliceResult is a slice, and what went into it.
@@ -22,7 +28,7 @@ type SliceResult struct {
 	Tokens      int          `json:"tokens"`
 	WholeTokens int          `json:"whole_tokens"` // of the whole files that it draws on
 	Files       []SlicedFile `json:"files"`
-	Omitted     []string     `json:"omitted"` // the ids of what the budget left out or cut short
+	Omitted     []string     `json:"omitted"` // the ids of what was left out, only listed, or cut short
 }
 
 // SlicedFile lists the first and last line of each run that a slice keeps of a file.
@@ -34,7 +40,7 @@ type SlicedFile struct {
 // Slice returns the lines that a subject needs. A place that has a finding
 // stands for that finding.
 func (s *Service) Slice(ctx context.Context, request SliceRequest) (*SliceResult, error) {
-	options := slice.Options{Mode: slice.Mode(request.Mode), Budget: request.Budget}
+	options := slice.Options{Mode: slice.Mode(request.Mode), Direction: slice.Direction(request.Direction), Depth: request.Depth, Budget: request.Budget}
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}
@@ -50,50 +56,101 @@ func (s *Service) Slice(ctx context.Context, request SliceRequest) (*SliceResult
 }
 
 func (s *Service) cut(ctx context.Context, request SliceRequest, options slice.Options) (*slice.Slice, error) {
-	if !request.Given() {
+	asked := request.subjects()
+	if len(asked) > maxSubjects {
+		return nil, fmt.Errorf("a slice takes at most %d targets, and this has %d", maxSubjects, len(asked))
+	}
+	if len(asked) == 0 {
+		if options.Mode == slice.Custom {
+			return nil, errNeedsRanges
+		}
 		report, err := s.Report(ctx, request.Base)
 		if err != nil {
 			return nil, err
 		}
-		return slice.OfChange(ctx, report, options)
+		return slice.Cut(ctx, report.Now, options, slice.Change(report))
 	}
 
 	snapshot, err := s.Workspace.Snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}
-	target, err := s.Resolve(snapshot.Graph(), request.Subject)
-	switch {
-	case err != nil:
-		return nil, err
-	case target.Route != nil:
-		return slice.OfRoute(ctx, snapshot, *target.Route, options)
-	case target.File != nil:
-		// Only a place can have a finding, so only a place pays for the baseline.
-		if cut, err := s.cutFindings(ctx, request, options); cut != nil || err != nil {
-			return cut, err
+	// Only a place can have a finding, so only a place pays for the baseline.
+	var report *impact.Report
+	if options.Mode != slice.Custom && slices.ContainsFunc(asked, Subject.isPlace) {
+		if report, err = s.Report(ctx, request.Base); err == nil {
+			snapshot = report.Now
+		} else if !errors.Is(err, index.ErrNoBaseline) {
+			return nil, err
 		}
 	}
-	return slice.OfSymbol(ctx, snapshot, target.Symbol, target.place(), options)
+	subjects := make([]slice.Subject, len(asked))
+	for i, subject := range asked {
+		target, err := s.Resolve(snapshot.Graph(), subject)
+		if err != nil {
+			return nil, err
+		}
+		if subjects[i], err = target.forSlice(report, options.Mode); err != nil {
+			return nil, err
+		}
+	}
+	return slice.Cut(ctx, snapshot, options, subjects...)
 }
 
-// cutFindings returns nil if the subject has no finding.
-func (s *Service) cutFindings(ctx context.Context, request SliceRequest, options slice.Options) (*slice.Slice, error) {
-	report, err := s.Report(ctx, request.Base)
-	if errors.Is(err, index.ErrNoBaseline) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
+const maxSubjects = 50
+
+var errNeedsRanges = errors.New("the mode custom needs lines, as in app/orders.py:10-24,40")
+
+func (r SliceRequest) subjects() (all []Subject) {
+	if r.Given() {
+		all = append(all, r.Subject)
 	}
-	target, err := s.Resolve(report.Now.Graph(), request.Subject)
-	if err != nil {
-		return nil, err
+	for _, target := range r.Targets {
+		if subject := (Subject{Target: target}); !slices.Contains(all, subject) {
+			all = append(all, subject)
+		}
 	}
-	findings := slice.FindingsAt(report, target.place())
-	if len(findings) == 0 {
-		return nil, nil
-	}
-	return slice.OfFindings(ctx, report, findings, options)
+	return all
 }
 
-func (t Target) place() slice.Place { return slice.Place{File: t.File, Line: t.Line} }
+// forSlice takes a report that may be nil.
+func (t Target) forSlice(report *impact.Report, mode slice.Mode) (slice.Subject, error) {
+	place := slice.Place{File: t.File, Line: t.Line}
+	switch {
+	case mode == slice.Custom && t.File == nil:
+		return slice.Subject{}, errNeedsRanges
+	case mode == slice.Custom && t.Ranges == nil:
+		return slice.Selection(t.File, [][2]int{{t.Line, t.Line}}), nil
+	case t.Route != nil && !t.Symbol.Exists():
+		return slice.Subject{}, fmt.Errorf("the handler of %s is not in the workspace", t.Route)
+	case t.Route != nil:
+		return slice.Route(*t.Route), nil
+	case t.File == nil:
+		return slice.Symbol(t.Symbol, place), nil
+	}
+	if findings := t.findings(report); len(findings) > 0 && mode != slice.Custom {
+		return slice.Findings(report, findings), nil
+	}
+	if t.Ranges != nil {
+		return slice.Selection(t.File, t.Ranges), nil
+	}
+	return slice.Symbol(t.Symbol, place), nil
+}
+
+// findings returns those of a line, or of a list of lines if each has some. A range has none.
+func (t Target) findings(report *impact.Report) (all []*impact.Finding) {
+	lines := t.Ranges
+	if lines == nil {
+		lines = [][2]int{{t.Line, t.Line}}
+	}
+	for _, r := range lines {
+		if report == nil || r[0] != r[1] {
+			return nil
+		}
+		found := slice.FindingsAt(report, slice.Place{File: t.File, Line: r[0]})
+		if all = append(all, found...); len(found) == 0 {
+			return nil
+		}
+	}
+	return all
+}

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -17,13 +18,17 @@ import (
 
 // Subject is what a request is about: a target as users write it, or a cursor.
 type Subject struct {
-	// Target is a symbol id, a bare or dotted name, a path, path:line, or a route.
+	// Target is a symbol id, a bare or dotted name, a path, path:line, path:first-last, or a route.
 	Target string  `json:"target"`
 	Cursor *Cursor `json:"-"`
 }
 
 // Given reports whether there is a subject at all.
 func (s Subject) Given() bool { return s.Target != "" || s.Cursor != nil }
+
+func (s Subject) isPlace() bool {
+	return s.Cursor != nil || placePattern.MatchString(strings.TrimSpace(s.Target))
+}
 
 // Cursor is a place in a file. Line counts from 1, and Column from 0 in UTF-16 code units.
 type Cursor struct {
@@ -38,11 +43,13 @@ type Target struct {
 	// File and Line are set if the subject was a place.
 	File *graph.File
 	Line int
+	// Ranges has the first and last line of each, if it was more than one line. Line is then the first of all.
+	Ranges [][2]int
 }
 
 var (
 	routePattern = regexp.MustCompile(`^([A-Za-z]+)\s+((?:/|\{\?\}).*)$`)
-	placePattern = regexp.MustCompile(`^(.+?):(\d+)(?::\d+)?$`)
+	placePattern = regexp.MustCompile(`^(.+?):(?:(\d+)(?::\d+)?|(\d+(?:-\d+)?(?:, ?\d+(?:-\d+)?)*))$`)
 )
 
 // Resolve finds a subject in a graph of this workspace.
@@ -68,7 +75,7 @@ func (s *Service) Resolve(g *graph.Graph, subject Subject) (Target, error) {
 		return findRoute(g, strings.ToUpper(m[1]), m[2])
 	}
 	if m := placePattern.FindStringSubmatch(text); m != nil && !strings.Contains(text, "::") {
-		return s.findLine(g, m[1], m[2])
+		return s.findLines(g, m[1], m[2]+m[3])
 	}
 	within := g.Files()
 	if p, name, isID := strings.Cut(text, "::"); isID {
@@ -138,17 +145,31 @@ func (s *Service) file(g *graph.Graph, typed string) (*graph.File, error) {
 	return file, nil
 }
 
-func (s *Service) findLine(g *graph.Graph, p, number string) (Target, error) {
+func (s *Service) findLines(g *graph.Graph, p, ranges string) (Target, error) {
 	file, err := s.file(g, p)
 	if err != nil {
 		return Target{}, err
 	}
-	layout := &file.Facts.Layout
-	line, err := strconv.Atoi(number)
-	if last := layout.Line(max(layout.Size, 1) - 1); err != nil || line < 1 || line > last {
-		return Target{}, fmt.Errorf("%s has no line %s: its last is %d", file.Path, number, last)
+	layout, target := &file.Facts.Layout, Target{File: file}
+	end := layout.Line(max(layout.Size, 1) - 1)
+	for text := range strings.SplitSeq(ranges, ",") {
+		from, to, _ := strings.Cut(strings.TrimSpace(text), "-")
+		first, _ := strconv.Atoi(from) // one too great comes out as the greatest
+		last, _ := strconv.Atoi(cmp.Or(to, from))
+		switch {
+		case first < 1 || first > end:
+			return Target{}, fmt.Errorf("%s has no line %s: its last is %d", file.Path, from, end)
+		case last < first:
+			return Target{}, fmt.Errorf("the range %s-%s ends before it begins", from, to)
+		}
+		target.Ranges = append(target.Ranges, [2]int{first, min(last, end)})
 	}
-	return Target{Symbol: file.Symbol(file.Facts.DeclAt(layout.LineSpan(line))), File: file, Line: line}, nil
+	target.Line = target.Ranges[0][0]
+	target.Symbol = file.Symbol(file.Facts.DeclAt(layout.LineSpan(target.Line)))
+	if !strings.ContainsAny(ranges, ",-") {
+		target.Ranges = nil
+	}
+	return target, nil
 }
 
 var pathParameter = regexp.MustCompile(`\{[^{}]*\}`)
@@ -159,6 +180,7 @@ func findRoute(g *graph.Graph, method, p string) (Target, error) {
 	for _, same := range []func(string) bool{
 		func(other string) bool { return other == p },
 		func(other string) bool { return unnamed(other) == unnamed(p) },
+		func(other string) bool { return unnamed(strings.TrimPrefix(other, "{?}")) == unnamed(p) },
 	} {
 		for i, route := range routes {
 			if (route.Method == method || route.Method == "ANY") && same(route.Path) {
