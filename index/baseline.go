@@ -23,7 +23,7 @@ type baseline struct {
 
 // Compare is like Snapshot, and also returns the baseline: the merge base of
 // HEAD with ref. An empty ref stands for the configured one. Outside git, a
-// workspace that is watched has each file as it first saw it.
+// workspace that is Lasting has each file as it first saw it.
 func (w *Workspace) Compare(ctx context.Context, ref string) (before, now *Snapshot, err error) {
 	if err := w.acquire(ctx); err != nil {
 		return nil, nil, err
@@ -37,7 +37,7 @@ func (w *Workspace) Compare(ctx context.Context, ref string) (before, now *Snaps
 	w.mu.Unlock()
 
 	b := w.baseline(ctx, cmp.Or(ref, options.Base))
-	if b.err != nil && (options.Changed == nil || !errors.Is(b.err, ErrNoBaseline)) {
+	if b.err != nil && (!options.Lasting || !errors.Is(b.err, ErrNoBaseline)) {
 		return nil, nil, b.err
 	}
 	if b.snapshot == nil {

@@ -56,17 +56,28 @@ type written struct {
 	stamp source.Stamp
 }
 
+// CacheDir returns the folder in which all workspaces keep their caches.
+func CacheDir() (string, error) { return store.Dir() }
+
 func newCache(root string) *cache {
-	c := &cache{stamps: map[string]source.Stamp{}, adopted: map[string]written{}, files: map[string]written{}, facts: map[string]bool{}}
-	if dir, err := store.Dir(); err != nil {
+	dir, err := CacheDir()
+	if err != nil {
 		slog.Warn("working without a cache", "error", err)
-	} else {
-		c.store = store.New(dir, root, buildIdentity())
+		return cacheIn(nil)
 	}
-	return c
+	return cacheIn(store.New(dir, root, Build()))
 }
 
-// buildIdentity differs between any two builds whose facts or links could.
+func cacheIn(s *store.Store) *cache {
+	return &cache{store: s, stamps: map[string]source.Stamp{}, adopted: map[string]written{}, files: map[string]written{}, facts: map[string]bool{}}
+}
+
+// Build differs between any two builds of the program whose answers could.
+func Build() string { return build() }
+
+// It is worked out once, as the program's file may be replaced while it runs.
+var build = sync.OnceValue(buildIdentity)
+
 func buildIdentity() string {
 	if info, ok := debug.ReadBuildInfo(); ok && strings.HasPrefix(info.Main.Version, "v") && !strings.HasSuffix(info.Main.Version, "+dirty") {
 		return info.Main.Version
@@ -161,7 +172,7 @@ func (c *cache) remember(state *link.State, jobs []*job, live bool) {
 	}
 	if c.timer != nil {
 		c.timer.Reset(pause)
-	} else if live {
+	} else if live && c.store != nil {
 		c.timer = time.AfterFunc(pause, c.flush)
 	}
 }

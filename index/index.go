@@ -13,6 +13,7 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"github.com/faultline/faultline/index/internal/link"
 	"github.com/faultline/faultline/index/internal/source"
@@ -20,7 +21,7 @@ import (
 )
 
 // ErrNoBaseline means that there is no earlier version to compare with: the
-// workspace is not in git, and is not being watched.
+// workspace is not in git, and is not Lasting.
 var ErrNoBaseline = source.ErrNoBaseline
 
 // ConfigError is a mistake in the workspace's configuration, with its Line,
@@ -41,6 +42,9 @@ type Options struct {
 	Exclude []string
 	// Staged reads git's index in place of the disk, once. The baseline is then HEAD unless a ref is named.
 	Staged bool
+	// Lasting is for a workspace that answers more than once. It writes the cache as it goes,
+	// and outside git keeps each file as it first saw it. Changed implies it.
+	Lasting bool
 	// Changed makes the workspace watch the disk. It is called when a new
 	// snapshot is due, and must not block.
 	Changed func()
@@ -76,9 +80,15 @@ type Workspace struct {
 
 // pending is what has happened since the last snapshot.
 type pending struct {
-	buffers             map[string][]byte // nil for one that was closed
+	buffers             map[string]typed
 	paths               []string
 	reopen, rescan, git bool
+}
+
+// typed is a version of a buffer.
+type typed struct {
+	text   []byte // nil if it was closed
+	edited time.Time
 }
 
 func (p *pending) empty() bool {
@@ -91,6 +101,7 @@ func Open(root string, options Options) (*Workspace, error) {
 	if err != nil {
 		return nil, err
 	}
+	options.Lasting = options.Lasting || options.Changed != nil
 	w := &Workspace{
 		root:      tree.Root(),
 		cache:     newCache(tree.Root()),
@@ -142,9 +153,9 @@ func (w *Workspace) CloseBuffer(path string) { w.noteBuffer(path, nil) }
 func (w *Workspace) noteBuffer(path string, text []byte) {
 	w.note(func(p *pending) {
 		if p.buffers == nil {
-			p.buffers = map[string][]byte{}
+			p.buffers = map[string]typed{}
 		}
-		p.buffers[path] = text
+		p.buffers[path] = typed{text, time.Now()}
 	})
 }
 

@@ -13,9 +13,10 @@ import (
 
 // buffer is the text of a file in an editor.
 type buffer struct {
-	text     []byte
-	parser   *syntax.Parser
-	admitted bool // it would be indexed if it were saved
+	typed
+	parser    *syntax.Parser
+	admitted  bool // it would be indexed if it were saved
+	wasOnDisk bool
 }
 
 // update applies what is pending. If it fails, all of that is still pending.
@@ -29,9 +30,9 @@ func (w *Workspace) update(ctx context.Context) error {
 	}
 
 	// Buffers take effect at once, so that a later version is never undone by a retry.
-	for path, text := range p.buffers {
+	for path, version := range p.buffers {
 		p.paths = append(p.paths, path)
-		w.setBuffer(path, text)
+		w.setBuffer(path, version)
 	}
 	applied := false
 	defer func() {
@@ -47,15 +48,15 @@ func (w *Workspace) update(ctx context.Context) error {
 	return err
 }
 
-func (w *Workspace) setBuffer(path string, text []byte) {
+func (w *Workspace) setBuffer(path string, version typed) {
 	switch b := w.buffers[path]; {
-	case b != nil && text == nil:
+	case b != nil && version.text == nil:
 		b.parser.Close()
 		delete(w.buffers, path)
 	case b != nil:
-		b.text = text
-	case text != nil && isRead(path):
-		w.buffers[path] = &buffer{text: text, parser: syntax.NewIncrementalParser()}
+		b.typed = version
+	case version.text != nil && isRead(path):
+		w.buffers[path] = &buffer{typed: version, parser: syntax.NewIncrementalParser()}
 	}
 }
 
@@ -98,7 +99,7 @@ func (w *Workspace) apply(ctx context.Context, p pending, options Options) error
 	if len(changes) > 0 || p.reopen {
 		w.latest.Store(&Snapshot{state: state, tree: w.tree, parsed: parsed})
 	}
-	w.cache.remember(state, jobs, options.Changed != nil)
+	w.cache.remember(state, jobs, options.Lasting)
 	return nil
 }
 
@@ -191,6 +192,8 @@ func (w *Workspace) commit(jobs []*job, state *link.State) {
 		}
 		if b := w.buffers[j.Path]; b != nil {
 			b.admitted = j.buffer != nil
+			// A file that is typed in after it was deleted is meant to come back.
+			b.wasOnDisk = j.onDisk || b.wasOnDisk && !j.differs()
 		}
 		switch {
 		case j.Source == nil || !j.Source.Unparsed:

@@ -33,6 +33,7 @@ type folder struct {
 
 	mu          sync.Mutex // never held while working
 	documents   map[string]*document
+	edited      time.Time // when a document last changed
 	wakes       int
 	reconfigure bool
 	view        *view
@@ -90,7 +91,7 @@ func (f *folder) setDocument(path string, d *document) {
 			delete(f.documents, path)
 			f.Workspace.CloseBuffer(path)
 		} else {
-			f.documents[path] = d
+			f.documents[path], f.edited = d, time.Now()
 			f.Workspace.SetBuffer(path, d.text)
 		}
 	})
@@ -110,6 +111,8 @@ func (f *folder) latest() *view {
 }
 
 func (f *folder) run() {
+	var hosting sync.WaitGroup
+	hosting.Go(f.host)
 	for f.life.Err() == nil {
 		select {
 		case <-f.alarm:
@@ -122,6 +125,7 @@ func (f *folder) run() {
 	f.server.publisher.publish(f, nil)
 	f.server.announce()
 	f.server.client.refreshLenses()
+	hosting.Wait()
 	if err := f.Workspace.Close(); err != nil {
 		slog.Warn("closing a folder", "root", f.root, "error", err)
 	}

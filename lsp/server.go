@@ -171,6 +171,7 @@ func request[P, R any](ctx context.Context, answer func(context.Context, P) (R, 
 // greeting is what we read of initialize. With glsp's type, a capability that
 // is of no use to us could fail the request by having a newer shape.
 type greeting struct {
+	ClientInfo            struct{ Name string }
 	ProcessID             int
 	RootURI, RootPath     string
 	WorkspaceFolders      []protocol.WorkspaceFolder

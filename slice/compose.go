@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/tokens"
 	"github.com/faultline/faultline/internal/words"
 )
 
@@ -40,7 +41,7 @@ func (c *cutter) compose(listTokens int) *Slice {
 		}
 	}
 	s.Text = fenced(strings.Join(lines, "\n"))
-	s.Tokens = countTokens(s.Text)
+	s.Tokens = tokens.Count(s.Text)
 	return s
 }
 

@@ -88,7 +88,8 @@ func (c *cutter) finish(fallback int) (*Slice, error) {
 	start := c.draft
 	c.fill(start, 0)
 	least := c.compose(0)
-	budget := cmp.Or(c.Budget, max(fallback, least.Tokens+fallback/4))
+	needed := least.Tokens + c.Reserve
+	budget := cmp.Or(c.Budget, max(min(fallback+c.Reserve, defaultBudget), needed+fallback/4)) - c.Reserve
 
 	// The words for what is dropped take room too, and are known only afterwards.
 	for limit := budget; c.err == nil; {
@@ -103,7 +104,7 @@ func (c *cutter) finish(fallback int) (*Slice, error) {
 			s.WholeTokens = wholeTokens(c.shown)
 			return s, nil
 		case c.optional == 0:
-			return nil, &BudgetError{budget, least.Tokens}
+			return nil, &BudgetError{budget + c.Reserve, needed}
 		}
 		limit = min(limit, c.tokens) - (s.Tokens - budget)
 	}

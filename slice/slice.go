@@ -58,6 +58,7 @@ type Options struct {
 	Direction Direction
 	Depth     int // in edges
 	Budget    int // in cl100k tokens
+	Reserve   int // the part of the budget that the caller needs for words of its own
 }
 
 // Validate reports an option that no slice can follow.

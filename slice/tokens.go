@@ -4,16 +4,9 @@ import (
 	"sync"
 
 	"github.com/sourcegraph/conc/iter"
-	"github.com/tiktoken-go/tokenizer/codec"
+
+	"github.com/faultline/faultline/internal/tokens"
 )
-
-var cl100k = sync.OnceValue(codec.NewCl100kBase)
-
-// countTokens takes a special token, such as <|endoftext|>, for plain text.
-func countTokens(text string) int {
-	n, _ := cl100k().Count(text) // it fails only on a time limit, and none is set
-	return n
-}
 
 // meter counts the tokens of lines. No token runs on into a line that has
 // text, so the counts of such lines add up.
@@ -22,7 +15,7 @@ type meter map[string]int
 func (m meter) line(text string) int {
 	n, known := m[text]
 	if !known {
-		n = countTokens(text + "\n")
+		n = tokens.Count(text + "\n")
 		m[text] = n
 	}
 	return n
@@ -58,7 +51,7 @@ func (p *page) wholeTokens() int {
 	if known {
 		return n
 	}
-	n = countTokens(p.text)
+	n = tokens.Count(p.text)
 	wholeFiles.Lock()
 	defer wholeFiles.Unlock()
 	if len(wholeFiles.tokens) == maxRemembered {

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -12,6 +11,7 @@ import (
 	"github.com/faultline/faultline/index"
 	"github.com/faultline/faultline/internal/gate"
 	"github.com/faultline/faultline/internal/ops"
+	"github.com/faultline/faultline/internal/session"
 )
 
 func checkCommand() *cobra.Command {
@@ -80,21 +80,13 @@ func vettedCheck(cmd *cobra.Command, s *ops.Service, base string) (*ops.CheckRes
 	if err := vet(cmd, s, base); err != nil {
 		return nil, err
 	}
-	result, err := s.Check(cmd.Context(), ops.CheckRequest{Base: base})
-	return result, explainNoBaseline(err, s)
+	return ask(cmd, s, session.Check, ops.CheckRequest{Base: base})
 }
 
 func vet(cmd *cobra.Command, s *ops.Service, base string) error {
 	notes, err := s.Workspace.Vet(cmd.Context(), base)
 	for _, note := range notes {
 		fmt.Fprintln(cmd.ErrOrStderr(), "faultline:", note)
-	}
-	return err
-}
-
-func explainNoBaseline(err error, s *ops.Service) error {
-	if errors.Is(err, index.ErrNoBaseline) {
-		return fmt.Errorf("there is no baseline to compare with: %s is not in a git repository", s.Workspace.Root())
 	}
 	return err
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"strconv"
@@ -10,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/faultline/faultline/internal/ops"
+	"github.com/faultline/faultline/internal/session"
 	"github.com/faultline/faultline/internal/words"
 )
 
@@ -31,9 +31,9 @@ cluster's name, a part of it, or a target in the cluster, list its members.
 	}
 	var request ops.ClustersRequest
 	cmd.Flags().IntVar(&request.Limit, "limit", 0, "list at most `n` clusters or members (default: all)")
-	return reporting(cmd, func(ctx context.Context, s *ops.Service, args []string) (*ops.ClustersResult, error) {
+	return reporting(cmd, func(s *ops.Service, args []string) (*ops.ClustersResult, error) {
 		request.Target = strings.Join(args, "")
-		return s.Clusters(ctx, request)
+		return ask(cmd, s, session.Clusters, request)
 	}, showClusters)
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -10,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/faultline/faultline/internal/ops"
+	"github.com/faultline/faultline/internal/session"
 	"github.com/faultline/faultline/internal/words"
 )
 
@@ -35,9 +35,9 @@ func impactCommand() *cobra.Command {
 	cmd.Flags().IntVar(&request.Depth, "depth", 0, "follow at most `n` edges (default: all)")
 	cmd.Flags().IntVar(&request.Limit, "limit", 0, "list at most `n` of each kind (default: all)")
 	all := cmd.Flags().Bool("all", false, "list distant dependents one by one, not by cluster")
-	return reporting(cmd, func(ctx context.Context, s *ops.Service, args []string) (*ops.ImpactResult, error) {
+	return reporting(cmd, func(s *ops.Service, args []string) (*ops.ImpactResult, error) {
 		request.Target = args[0]
-		return s.Impact(ctx, request)
+		return ask(cmd, s, session.Impact, request)
 	}, func(p *printer, r *ops.ImpactResult) {
 		showImpact(p, r, *all || request.Depth > 0 || request.Limit > 0)
 	})

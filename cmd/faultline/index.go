@@ -2,12 +2,12 @@ package main
 
 import (
 	"bufio"
-	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"github.com/faultline/faultline/internal/ops"
+	"github.com/faultline/faultline/internal/session"
 	"github.com/faultline/faultline/internal/words"
 )
 
@@ -20,7 +20,7 @@ The index is kept in the user's cache folder, or in FAULTLINE_CACHE_DIR.`,
 		Example: "  faultline index --root services/billing",
 		Args:    cobra.NoArgs,
 	}
-	operation := func(ctx context.Context, s *ops.Service, _ []string) (*ops.IndexResult, error) { return s.Index(ctx) }
+	operation := func(s *ops.Service, _ []string) (*ops.IndexResult, error) { return s.Index(cmd.Context()) }
 	return reporting(cmd, operation, func(p *printer, r *ops.IndexResult) {
 		p.linef(bold, "%s indexed, %d parsed", words.Count(r.Files, "file"), r.Parsed)
 		p.linef(plain, "%s, %s, %s, %s, %s", words.Count(r.Symbols, "symbol"), words.Count(r.Edges, "edge"),
@@ -37,7 +37,9 @@ func routesCommand() *cobra.Command {
 		Example: "  faultline routes\n  faultline routes --json",
 		Args:    cobra.NoArgs,
 	}
-	operation := func(ctx context.Context, s *ops.Service, _ []string) (*ops.RoutesResult, error) { return s.Routes(ctx) }
+	operation := func(s *ops.Service, _ []string) (*ops.RoutesResult, error) {
+		return ask(cmd, s, session.Routes, struct{}{})
+	}
 	return reporting(cmd, operation, func(p *printer, r *ops.RoutesResult) {
 		var rows [][]cell
 		for _, route := range r.Routes {

@@ -75,7 +75,11 @@ Exit status: 0 fine, 1 the check found something, 2 it could not run.`,
 		return fmt.Errorf("%w\nRun '%s --help' for usage", err, cmd.CommandPath())
 	})
 	root.PersistentFlags().String("root", "", "the workspace `folder` (default: the enclosing git work tree, else the current folder)")
-	root.AddCommand(lspCommand(), checkCommand(), fixCommand(), impactCommand(), sliceCommand(), routesCommand(), routeCommand(), clustersCommand(), indexCommand(), exportCommand(), versionCommand())
+	root.PersistentFlags().Bool("no-attach", false, "read the disk, even if an editor has the workspace open")
+	root.AddCommand(
+		lspCommand(), mcpCommand(), checkCommand(), fixCommand(), impactCommand(), sliceCommand(), routesCommand(), routeCommand(),
+		clustersCommand(), indexCommand(), exportCommand(), versionCommand(),
+	)
 	return root
 }
 

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"github.com/faultline/faultline/internal/dossier"
 	"github.com/faultline/faultline/internal/endpoint"
 	"github.com/faultline/faultline/internal/ops"
+	"github.com/faultline/faultline/internal/session"
 )
 
 func routeCommand() *cobra.Command {
@@ -28,9 +28,9 @@ first, and the tables that it reads and writes. ROUTE is a method and a path, or
 	}
 	var request ops.RouteRequest
 	cmd.Flags().StringVar(&request.Base, "base", "", "show the findings of the change since this `ref`")
-	return reporting(cmd, func(ctx context.Context, s *ops.Service, args []string) (*ops.RouteResult, error) {
+	return reporting(cmd, func(s *ops.Service, args []string) (*ops.RouteResult, error) {
 		request.Target = strings.Join(args, " ")
-		return s.Route(ctx, request)
+		return ask(cmd, s, session.Route, request)
 	}, showRoute)
 }
 

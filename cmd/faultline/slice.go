@@ -1,13 +1,13 @@
 package main
 
 import (
-	"context"
 	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/faultline/faultline/internal/ops"
+	"github.com/faultline/faultline/internal/session"
 	"github.com/faultline/faultline/internal/words"
 )
 
@@ -33,10 +33,9 @@ give those, with what they use and feed. With no TARGET, the subject is the pend
 	cmd.Flags().IntVar(&request.Depth, "depth", 0, "go at most this many `edges` from the subject (default 2)")
 	cmd.Flags().IntVar(&request.Budget, "budget", 0, "print at most this many `tokens` (default: 400 for a finding, else 2000)")
 	cmd.Flags().StringVar(&request.Base, "base", "", "compare with this `ref` (default: as for check)")
-	return reporting(cmd, func(ctx context.Context, s *ops.Service, args []string) (*ops.SliceResult, error) {
+	return reporting(cmd, func(s *ops.Service, args []string) (*ops.SliceResult, error) {
 		request.Targets = args
-		result, err := s.Slice(ctx, request)
-		return result, explainNoBaseline(err, s)
+		return ask(cmd, s, session.Slice, request)
 	}, func(p *printer, r *ops.SliceResult) {
 		if !isTerminal(cmd.OutOrStdout()) {
 			fmt.Fprint(p.out, r.Text) // exactly, for an agent to quote in an edit

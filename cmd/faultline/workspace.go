@@ -1,9 +1,9 @@
 package main
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"time"
 
@@ -12,15 +12,14 @@ import (
 
 	"github.com/faultline/faultline/index"
 	"github.com/faultline/faultline/internal/ops"
+	"github.com/faultline/faultline/internal/session"
 )
 
-// withService runs work on the workspace that a command names, once it is indexed.
+// withService runs work on the workspace that a command names.
 func withService(cmd *cobra.Command, work func(*ops.Service) error) (err error) {
-	root, _ := cmd.Flags().GetString("root")
-	if root == "" {
-		if root, err = index.FindRoot("."); err != nil {
-			return err
-		}
+	root, err := rootOf(cmd)
+	if err != nil {
+		return err
 	}
 	// The base also decides which syntax errors are new. Most commands have neither flag.
 	base, _ := cmd.Flags().GetString("base")
@@ -35,6 +34,38 @@ func withService(cmd *cobra.Command, work func(*ops.Service) error) (err error) 
 		return mistake
 	}
 	return work(&ops.Service{Workspace: workspace})
+}
+
+func rootOf(cmd *cobra.Command) (string, error) {
+	if root, _ := cmd.Flags().GetString("root"); root != "" {
+		return root, nil
+	}
+	return index.FindRoot(".")
+}
+
+// isDetached reports whether a command must leave editors out of it.
+func isDetached(cmd *cobra.Command) bool {
+	staged, _ := cmd.Flags().GetBool("staged")
+	refused, _ := cmd.Flags().GetBool("no-attach")
+	return staged || refused
+}
+
+// ask runs an operation in the server of an editor that has the workspace open, or else in s.
+func ask[Request, Result any](cmd *cobra.Command, s *ops.Service, op session.Operation[Request, Result], request Request) (*Result, error) {
+	result, origin, err := session.Ask(cmd.Context(), &session.Session{Service: s, Version: currentVersion(), Detached: isDetached(cmd)}, op, request)
+	if err == nil && !isDetached(cmd) || origin.Editor != "" {
+		p := newPrinter(cmd.ErrOrStderr(), "")
+		p.linef(dim, "faultline: %s", origin)
+		err = errors.Join(err, p.flush())
+	}
+	return result, explainNoBaseline(err, s)
+}
+
+func explainNoBaseline(err error, s *ops.Service) error {
+	if errors.Is(err, index.ErrNoBaseline) {
+		return fmt.Errorf("there is no baseline to compare with: %s is not in a git repository", s.Workspace.Root())
+	}
+	return err
 }
 
 // progress returns nil unless w is a terminal. A quick run draws nothing.
@@ -69,13 +100,13 @@ func newEncoder(w io.Writer) *json.Encoder {
 // reporting makes cmd run an operation and print its result, as JSON or for people.
 func reporting[Result any](
 	cmd *cobra.Command,
-	operation func(ctx context.Context, s *ops.Service, args []string) (Result, error),
+	operation func(s *ops.Service, args []string) (Result, error),
 	show func(*printer, Result),
 ) *cobra.Command {
 	asJSON := jsonFlag(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		return withService(cmd, func(s *ops.Service) error {
-			result, err := operation(cmd.Context(), s, args)
+			result, err := operation(s, args)
 			if err != nil {
 				return err
 			}

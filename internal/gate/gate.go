@@ -131,8 +131,8 @@ func Gaps(r *ops.CheckResult) (gaps []string) {
 	return gaps
 }
 
-// severity is the word that SARIF, GitHub and the text all have for a score.
-func severity(score impact.Score) string {
+// Severity is the word that SARIF, GitHub and the text all have for a score.
+func Severity(score impact.Score) string {
 	if score == impact.Hard {
 		return "error"
 	}

@@ -28,7 +28,7 @@ func WriteGitHub(w io.Writer, c Check) error {
 		for i := range lines {
 			lines[i] = visible(lines[i])
 		}
-		fmt.Fprintf(&out, "::%s file=%s,line=%d,", severity(f.Score), commandProperty.Replace(c.path(f.File)), max(f.Line, 1))
+		fmt.Fprintf(&out, "::%s file=%s,line=%d,", Severity(f.Score), commandProperty.Replace(c.path(f.File)), max(f.Line, 1))
 		if f.EndLine == f.Line && f.Column > 0 {
 			fmt.Fprintf(&out, "col=%d,endColumn=%d,", f.Column, f.EndColumn)
 		}

@@ -101,7 +101,7 @@ func (s *summary) causes() {
 	for _, cause := range causes[:shown] {
 		s.paragraph("**%s** %s, in %s", code(Name(cause.ID)), prose(Describe(cause.Change)), s.place(cause.File, cause.Line))
 		list(s, cause.Findings, "finding", func(f ops.Finding) string {
-			return fmt.Sprintf("%s %s: %s", s.place(f.File, f.Line), severity(f.Score), prose(f.Message))
+			return fmt.Sprintf("%s %s: %s", s.place(f.File, f.Line), Severity(f.Score), prose(f.Message))
 		})
 	}
 	left := 0

@@ -68,7 +68,7 @@ func (c Check) result(f ops.Finding, changes map[string]ops.Change) object {
 		region["startColumn"], region["endLine"], region["endColumn"] = f.Column, f.EndLine, f.EndColumn
 	}
 	site := c.location(f.File, region)
-	result := object{"ruleId": f.Code, "level": severity(f.Score), "message": message(f.Message), "locations": []object{site}, "suppressions": []object{}}
+	result := object{"ruleId": f.Code, "level": Severity(f.Score), "message": message(f.Message), "locations": []object{site}, "suppressions": []object{}}
 	if f.Reason != "" {
 		result["suppressions"] = []object{{"kind": "inSource", "justification": f.Reason}}
 	}

@@ -19,6 +19,7 @@ type SliceRequest struct {
 	Direction string   `json:"direction"` // both, up, down or none; empty for both
 	Depth     int      `json:"depth"`     // in edges; zero for the default
 	Budget    int      `json:"budget"`    // in tokens; zero for the default
+	Reserve   int      `json:"reserve"`   // the part of it that the caller needs
 	Base      string   `json:"base"`      // empty for the configured one
 }
 
@@ -40,7 +41,7 @@ type SlicedFile struct {
 // Slice returns the lines that a subject needs. A place that has a finding
 // stands for that finding.
 func (s *Service) Slice(ctx context.Context, request SliceRequest) (*SliceResult, error) {
-	options := slice.Options{Mode: slice.Mode(request.Mode), Direction: slice.Direction(request.Direction), Depth: request.Depth, Budget: request.Budget}
+	options := slice.Options{Mode: slice.Mode(request.Mode), Direction: slice.Direction(request.Direction), Depth: request.Depth, Budget: request.Budget, Reserve: request.Reserve}
 	if err := options.Validate(); err != nil {
 		return nil, err
 	}

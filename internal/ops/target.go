@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"regexp"
@@ -115,13 +116,22 @@ func SymbolAt(g *graph.Graph, file *graph.File, offset uint32) (graph.Symbol, fa
 	return found, where
 }
 
+// relative returns a path from the root, given that or an absolute one.
+func (s *Service) relative(typed string) string {
+	if relative, err := filepath.Rel(s.Workspace.Root(), typed); err == nil && filepath.IsAbs(typed) {
+		typed = relative
+	}
+	return path.Clean(filepath.ToSlash(typed))
+}
+
+func (s *Service) isOnDisk(p string) bool {
+	_, err := os.Lstat(filepath.Join(s.Workspace.Root(), p))
+	return err == nil
+}
+
 // file finds a file by a path as people type it.
 func (s *Service) file(g *graph.Graph, typed string) (*graph.File, error) {
-	p := typed
-	if relative, err := filepath.Rel(s.Workspace.Root(), p); err == nil && filepath.IsAbs(p) {
-		p = relative
-	}
-	p = path.Clean(filepath.ToSlash(p))
+	p := s.relative(typed)
 	file := g.File(p)
 	if file == nil {
 		// A path may leave out its first folders, or spell an accent in the other way.
@@ -137,6 +147,10 @@ func (s *Service) file(g *graph.Graph, typed string) (*graph.File, error) {
 		}
 	}
 	switch {
+	case file == nil && !filepath.IsLocal(p):
+		return nil, fmt.Errorf("%s is outside the root, %s", typed, s.Workspace.Root())
+	case file == nil && s.isOnDisk(p):
+		return nil, fmt.Errorf("%s is not in the index of %s: it is ignored, left out, behind a link, or no source file", typed, s.Workspace.Root())
 	case file == nil || !file.IsCode():
 		return nil, fmt.Errorf("%s is not a source file in the index of %s", typed, s.Workspace.Root())
 	case file.Skipped != "":

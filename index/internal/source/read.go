@@ -88,6 +88,20 @@ func (t *Tree) open(name string) (*os.File, error) {
 	return root.OpenFile(filepath.FromSlash(name), flags, 0)
 }
 
+// Leaves reports whether a path, which need not exist, leads outside the root by itself or by a link.
+func (t *Tree) Leaves(path string) bool {
+	if !isLocal(path) {
+		return true
+	}
+	for ; path != "."; path = parent(path) {
+		if target, err := filepath.EvalSymlinks(t.abs(path)); err == nil {
+			_, inside := t.rel(target)
+			return !inside
+		}
+	}
+	return false
+}
+
 // isGone also covers a path whose folder has been replaced by a file.
 func isGone(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)

@@ -57,3 +57,13 @@ func stampOf(info fs.FileInfo, now time.Time) Stamp {
 	mixed := (info.ModTime().UnixNano()*prime+changed.UnixNano())*prime + int64(inode)
 	return Stamp{Size: info.Size(), ModTime: mixed}
 }
+
+// LastWritten returns when a file last changed, and false if it is gone.
+func (t *Tree) LastWritten(path string) (time.Time, bool) {
+	info, err := os.Stat(t.abs(path))
+	if err != nil {
+		return time.Time{}, false
+	}
+	changed, _ := lastChange(info)
+	return changed, true
+}

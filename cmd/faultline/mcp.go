@@ -1,0 +1,32 @@
+package main
+
+import (
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"github.com/faultline/faultline/internal/mcp"
+)
+
+func mcpCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "mcp",
+		Short: "Run the MCP server, for an agent",
+		Long: `Run a server of the Model Context Protocol on standard input and output. An agent starts this by itself.
+Where an editor has the workspace open, answers include its unsaved buffers.`,
+		Example: "  claude mcp add faultline -- faultline mcp",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			// Left alone, either signal would end the process before it has written its cache.
+			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGTERM, syscall.SIGPIPE)
+			defer stop()
+			root, err := rootOf(cmd)
+			if err != nil {
+				return err
+			}
+			return mcp.Serve(ctx, os.Stdin, os.Stdout, mcp.Options{Root: root, Version: currentVersion(), Detached: isDetached(cmd)})
+		},
+	}
+}

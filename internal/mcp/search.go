@@ -1,0 +1,33 @@
+package mcp
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/faultline/faultline/internal/ops"
+	"github.com/faultline/faultline/internal/session"
+	"github.com/faultline/faultline/internal/words"
+)
+
+type searchArguments struct {
+	Target string `json:"target" jsonschema:"a name, or words of it"`
+	Limit  int    `json:"limit,omitempty"`
+	common
+}
+
+func searchTool(ctx context.Context, w *session.Session, a searchArguments) (*reply, error) {
+	result, r, err := ask(ctx, w, session.Search, ops.SearchRequest{Query: a.Target, Limit: a.Limit})
+	if err != nil {
+		return nil, err
+	}
+	if result.Omitted > 0 {
+		r.say("The best %d of %d; a larger limit gives more.", len(result.Results), len(result.Results)+result.Omitted)
+	} else {
+		r.say("%s.", words.Count(len(result.Results), "result"))
+	}
+	r.admit(nil, result.Skipped)
+	for _, m := range result.Results {
+		r.list("", fmt.Sprintf("%s %s, line %d", m.ID, m.Kind, m.Line))
+	}
+	return r, nil
+}

@@ -1,0 +1,39 @@
+package session
+
+import (
+	"context"
+	"encoding/json"
+
+	"github.com/faultline/faultline/internal/ops"
+)
+
+// The operations that an editor's server runs for others. None of them writes anything.
+var (
+	Check    = define("check", (*ops.Service).Check)
+	Propose  = define("propose", (*ops.Service).Propose)
+	Impact   = define("impact", (*ops.Service).Impact)
+	Slice    = define("slice", (*ops.Service).Slice)
+	Search   = define("search", (*ops.Service).Search)
+	Clusters = define("clusters", (*ops.Service).Clusters)
+	Route    = define("route", (*ops.Service).Route)
+	Routes   = define("routes", func(s *ops.Service, ctx context.Context, _ struct{}) (*ops.RoutesResult, error) { return s.Routes(ctx) })
+)
+
+// Operation is one of package ops, with the name that it has between processes.
+type Operation[Request, Result any] struct {
+	name string
+	run  func(*ops.Service, context.Context, Request) (*Result, error)
+}
+
+var byName = map[string]func(context.Context, *ops.Service, json.RawMessage) (any, error){}
+
+func define[Request, Result any](name string, run func(*ops.Service, context.Context, Request) (*Result, error)) Operation[Request, Result] {
+	byName[name] = func(ctx context.Context, s *ops.Service, text json.RawMessage) (any, error) {
+		var request Request
+		if err := json.Unmarshal(text, &request); err != nil {
+			return nil, err
+		}
+		return run(s, ctx, request)
+	}
+	return Operation[Request, Result]{name, run}
+}
