@@ -1,6 +1,7 @@
 package impact
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -48,9 +49,23 @@ func (c *comparison) findMistypedArguments() {
 
 func (c *comparison) retype(change *Change, name string, was, now shape.Any) retyping {
 	in := c.is(change.After.Source)
-	r := retyping{Change: change, name: name, was: c.inPresent(was), now: now}
+	r := retyping{Change: change, name: name, was: c.inPresent(c.asRenamed(was)), now: now}
 	r.narrower = slices.ContainsFunc(r.was.Without(shape.Nothing), func(s shape.Shape) bool { return in.Fits(s, now) >= shape.Risky })
 	return r
+}
+
+// asRenamed returns shapes of the baseline in which each class that was renamed or moved is its heir.
+func (c *comparison) asRenamed(was shape.Any) shape.Any {
+	if len(c.heirs) == 0 {
+		return was
+	}
+	return was.Map(func(s shape.Shape) shape.Any {
+		s.Class, s.Items = cmp.Or(c.heirs[s.Class.Key()], s.Class), slices.Clone(s.Items)
+		for i := range s.Items {
+			s.Items[i] = c.asRenamed(s.Items[i])
+		}
+		return shape.Any{s}
+	})
 }
 
 // inPresent returns shapes of the baseline with the classes that now have their names. One that is gone is unknown.

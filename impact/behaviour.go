@@ -66,7 +66,7 @@ func (c *comparison) originOf(change *Change) (o origin, changed bool) {
 		// From the same body it is just what callers used to get by waiting.
 		o.now = plain(o.now, old.BodyHash == d.BodyHash)
 	}
-	if len(o.now.Since(o.was)) == 0 {
+	if len(o.now.Since(c.asRenamed(o.was))) == 0 {
 		return o, false
 	}
 	o.describe()

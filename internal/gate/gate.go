@@ -77,6 +77,10 @@ func Name(id string) string {
 // Describe says what happened to the subject of a change, in words that follow its name.
 func Describe(c ops.Change) string {
 	switch {
+	case c.Kind == impact.Renamed && c.Now != "":
+		return "is now called " + Name(c.Now)
+	case c.Kind == impact.Moved && c.Now != "" && Name(c.Now) == Name(c.ID):
+		return "has moved to " + strings.TrimSuffix(c.Now, "::"+Name(c.ID))
 	case c.Now != "":
 		return "is now " + c.Now
 	case c.Detail != "" && c.Kind == impact.Signature && c.Score == impact.Hard:

@@ -28,6 +28,7 @@ func (c Check) remarks() []ops.Finding {
 		}
 		all = append(all, ops.Finding{
 			File: change.File, Line: change.Line, Score: score, Code: routeChanged, Owner: change.ID, Message: change.ID + " " + Describe(change) + harm,
+			Steps: change.Fields,
 		})
 	}
 	for _, file := range c.Unparsed {

@@ -48,6 +48,9 @@ func impactTool(ctx context.Context, w *session.Session, a impactArguments) (*re
 	}
 	first := min(len(routes), firstRoutes)
 	r.list("Routes, nearest first:", routes[:first]...)
+	for _, entry := range result.Entries {
+		r.list("Other entry points:", fmt.Sprintf("%s %s", entry.Kind, entry.ID))
+	}
 	r.list("Direct dependents:", byFile(result.Functions[:direct], inFile)...)
 	r.list("Tests:", byFile(result.Tests, inFile)...)
 	r.list("More routes:", routes[first:]...)
