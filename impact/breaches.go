@@ -118,7 +118,10 @@ func (b *breaches) compareResponse(old, fresh *endpoint.Schema, path string) {
 	}
 	for _, field := range old.Fields {
 		if kept := fresh.Field(field.Name); kept != nil {
-			b.compareResponse(&field.Schema, &kept.Schema, prefix+field.Name)
+			// Whether a row comes with its related rows is up to each query.
+			if !b.isRow(fresh) || !b.isRow(cmp.Or(kept.Schema.Items, &kept.Schema)) {
+				b.compareResponse(&field.Schema, &kept.Schema, prefix+field.Name)
+			}
 			continue
 		}
 		score := scoreOf(field)
@@ -134,6 +137,8 @@ func (b *breaches) compareResponse(old, fresh *endpoint.Schema, path string) {
 		}
 	}
 }
+
+func (b *breaches) isRow(s *endpoint.Schema) bool { return len(b.Now.Graph().Stores(s.Decl)) > 0 }
 
 // becomes reports whether two fields have one declaration, which may have been renamed.
 func (b *breaches) becomes(old, fresh endpoint.Field) bool {

@@ -180,7 +180,7 @@ func (s *succession) rankRename(old, fresh graph.Symbol) float64 {
 		// Many fields have one type and one value, so those say little.
 		plausible = same && inPlace || akin && (inPlace && likeness >= 0.7 || same && size >= telling)
 	case size < telling:
-		plausible = same && (inPlace || was.Kind.Callable() && was.BodyHash != 0) || inPlace && (akin && likeness >= 0.7 || size > telling/2 && likeness >= 0.85)
+		plausible = same && (inPlace || was.Kind.Callable() && was.BodyHash != 0) || inPlace && (akin && likeness >= 0.8 || size > telling/2 && likeness >= 0.85)
 	default:
 		plausible = likeness >= 0.8 || inPlace && likeness >= 0.65
 	}
