@@ -15,7 +15,8 @@ type Evaluator struct {
 	folders map[string][]*graph.Source
 	units   map[unit]map[string][]place
 	routers map[string]*Library // by the name of a class
-	shared  map[any]shared
+	shared  map[any]shared[any]
+	members map[memberKey]shared[foundMember]
 
 	// The file being linked is always worked out afresh, so that all of its
 	// questions are noted.
@@ -41,7 +42,7 @@ func (w *world) evaluator(language *Language) *Evaluator {
 	return &Evaluator{
 		world: w, language: language,
 		memos: map[*graph.Source]*fileMemo{}, folders: map[string][]*graph.Source{}, units: map[unit]map[string][]place{},
-		routers: map[string]*Library{}, shared: map[any]shared{},
+		routers: map[string]*Library{}, shared: map[any]shared[any]{}, members: map[memberKey]shared[foundMember]{},
 	}
 }
 

@@ -92,9 +92,34 @@ func (e *Evaluator) searched(v *Value) []*Value {
 	return e.Lineage(v)
 }
 
-// classMember finds a name in the workspace's part of a lineage. What a class
-// declares comes before what the methods of any class store in the instance.
+// memberKey is all of a plain class or instance that its members depend on.
+type memberKey struct {
+	class  graph.Symbol
+	kind   Kind
+	traits Traits
+	name   string
+}
+
+type foundMember struct {
+	Meaning
+	found bool
+}
+
+// classMember finds a name in the workspace's part of a lineage. Many files use the same few members
+// of the same models, so those are remembered where no other value is waiting for them.
 func (e *Evaluator) classMember(v *Value, name string) (Meaning, bool) {
+	if e.frame.depth > 0 || v.Symbol.Source == e.own || v.Of != nil || v.Args != nil || v.Text != "" {
+		return e.findMember(v, name)
+	}
+	m := settled(e, e.members, memberKey{v.Symbol, v.Kind, v.Traits, name}, func() (m foundMember) {
+		m.Meaning, m.found = e.findMember(v, name)
+		return m
+	})
+	return m.Meaning, m.found
+}
+
+// findMember puts what a class declares before what the methods of any class store in the instance.
+func (e *Evaluator) findMember(v *Value, name string) (Meaning, bool) {
 	var owner *Value
 	var binding place
 	var traits Traits

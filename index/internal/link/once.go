@@ -14,8 +14,8 @@ func Once[K comparable, V any](l *FileLinker, key K, work func() V) V {
 }
 
 // shared is something that was worked out for any file, with the questions that it rests on.
-type shared struct {
-	value any
+type shared[V any] struct {
+	value V
 	asked []uint64
 }
 
@@ -25,7 +25,7 @@ func Shared[K comparable, V any](l *FileLinker, key K, work func() V) V {
 	l.guard = l.clock
 	known, ok := l.shared[key]
 	if !ok {
-		known = l.share(func() any { return work() })
+		known = share(l.Evaluator, func() any { return work() })
 		l.shared[key], l.guard = known, l.clock
 	}
 	l.pending = append(l.pending, known.asked...)
@@ -34,26 +34,30 @@ func Shared[K comparable, V any](l *FileLinker, key K, work func() V) V {
 
 // Settled is Shared for work that a value depends on. What ran into a cycle is not kept.
 func Settled[K comparable, V any](e *Evaluator, key K, work func() V) V {
-	known, ok := e.shared[key]
+	return settled(e, e.shared, any(key), func() any { return work() }).(V)
+}
+
+func settled[K comparable, V any](e *Evaluator, table map[K]shared[V], key K, work func() V) V {
+	known, ok := table[key]
 	if !ok {
 		tainted := e.frame.tainted
 		e.frame.tainted = false
-		if known = e.share(func() any { return work() }); !e.frame.tainted {
-			e.shared[key] = known
+		if known = share(e, work); !e.frame.tainted {
+			table[key] = known
 		}
 		e.frame.tainted = e.frame.tainted || tainted
 	}
 	e.pending = append(e.pending, known.asked...)
-	return known.value.(V)
+	return known.value
 }
 
 // share works as if for no file, so that every question is noted.
-func (e *Evaluator) share(work func() any) shared {
+func share[V any](e *Evaluator, work func() V) shared[V] {
 	own, first := e.own, len(e.pending)
 	e.own = nil
 	value := work()
 	asked := slices.Clone(e.pending[first:])
 	e.own, e.pending = own, e.pending[:first]
 	slices.Sort(asked)
-	return shared{value, slices.Compact(asked)}
+	return shared[V]{value, slices.Compact(asked)}
 }
