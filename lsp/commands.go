@@ -25,6 +25,7 @@ var commands = map[string]func(*server, context.Context, argument) (any, error){
 	"faultline.route":       (*server).route,
 	"faultline.impact":      (*server).impact,
 	"faultline.clusters":    (*server).clusters,
+	"faultline.tests":       (*server).tests,
 	"faultline.slice":       func(s *server, ctx context.Context, a argument) (any, error) { return s.slice(ctx, a) },
 	"faultline.locations":   (*server).locations,
 	"faultline.blastRadius": (*server).blastRadius,
@@ -45,6 +46,7 @@ type argument struct {
 	Budget int    `json:"budget,omitempty"`
 	Depth  int    `json:"depth,omitempty"`
 	Limit  int    `json:"limit,omitempty"`
+	Tests  bool   `json:"tests,omitempty"`
 }
 
 func (s *server) executeCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (any, error) {
@@ -104,7 +106,7 @@ func (s *server) check(ctx context.Context, a argument) (any, error) {
 		}
 	}
 	return across(folders, mergeCheck, func(f *folder) (*ops.CheckResult, error) {
-		return f.Check(ctx, ops.CheckRequest{Base: a.Base})
+		return f.Check(ctx, ops.CheckRequest{Base: a.Base, Tests: a.Tests})
 	})
 }
 

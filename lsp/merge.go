@@ -69,6 +69,7 @@ func mergeCheck(all, part *ops.CheckResult, f *folder) {
 	all.Findings, all.Silenced = union(all.Findings, part.Findings, place), union(all.Silenced, part.Silenced, place)
 	all.Bounded = union(all.Bounded, part.Bounded, func(id *string) { *id = f.absolute(*id) })
 	all.Routes = union(all.Routes, part.Routes, func(*ops.ScoredRoute) {})
+	mergeReach(all, part, f)
 	all.Unparsed = union(all.Unparsed, part.Unparsed, func(file *string) { *file = f.absolute(*file) })
 	all.Skipped = union(all.Skipped, part.Skipped, func(s *ops.Skipped) { s.File = f.absolute(s.File) })
 	all.Unresolved += part.Unresolved

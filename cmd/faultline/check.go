@@ -80,7 +80,7 @@ func vettedCheck(cmd *cobra.Command, s *ops.Service, base string) (*ops.CheckRes
 	if err := vet(cmd, s, base); err != nil {
 		return nil, err
 	}
-	return ask(cmd, s, session.Check, ops.CheckRequest{Base: base})
+	return ask(cmd, s, session.Check, ops.CheckRequest{Base: base, Tests: true})
 }
 
 func vet(cmd *cobra.Command, s *ops.Service, base string) error {

@@ -4,12 +4,16 @@ import (
 	"io"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/internal/gate"
 	"github.com/faultline/faultline/internal/ops"
 	"github.com/faultline/faultline/internal/words"
 )
+
+// untestedInCheck keeps a change of middleware from burying the findings under every route.
+const untestedInCheck = 10
 
 // writeCheck writes a check for people.
 func writeCheck(w io.Writer, c gate.Check) error {
@@ -32,6 +36,11 @@ func writeCheck(w io.Writer, c gate.Check) error {
 	p.section(words.Count(len(rows), "route change")+" for clients", rows)
 	p.scoredRoutes(gate.RoutesAt(r, impact.Hard), "broken")
 	p.scoredRoutes(gate.RoutesAt(r, impact.Medium), "at risk")
+	p.scoredEntryPoints(r.Entries, impact.Hard, "broken")
+	p.scoredEntryPoints(r.Entries, impact.Medium, "at risk")
+	if r.Coverage != nil {
+		p.untested(r.Coverage.Gaps, untestedInCheck)
+	}
 
 	rows = nil
 	for _, f := range r.Silenced {
@@ -106,6 +115,18 @@ func (p *printer) scoredRoutes(routes []ops.ScoredRoute, state string) {
 	p.section(words.Count(len(rows), "route")+" "+state, rows)
 }
 
+func entryPointsAt(entries []ops.EntryPoint, score impact.Score) []ops.EntryPoint {
+	return slices.DeleteFunc(slices.Clone(entries), func(e ops.EntryPoint) bool { return e.Score != score })
+}
+
+func (p *printer) scoredEntryPoints(entries []ops.EntryPoint, score impact.Score, state string) {
+	var rows [][]cell
+	for _, e := range entryPointsAt(entries, score) {
+		rows = append(rows, []cell{{cyan, e.Kind}, {plain, e.Name}, p.place(e.File, e.Line)})
+	}
+	p.section(words.Count(len(rows), "entry point")+" "+state, rows)
+}
+
 func (p *printer) verdict(r *ops.CheckResult) {
 	p.line()
 	switch {
@@ -126,8 +147,20 @@ func (p *printer) verdict(r *ops.CheckResult) {
 	if fixable := len(slices.DeleteFunc(slices.Clone(r.Findings), func(f ops.Finding) bool { return f.Fix == nil })); fixable > 0 {
 		p.linef(plain, "`faultline fix` can mend %s.", words.Count(fixable, "finding"))
 	}
-	if soft := len(gate.RoutesAt(r, impact.Soft)); soft > 0 {
-		p.linef(plain, "Changed code also runs in %s.", words.Count(soft, "route"))
+	var soft []string
+	if n := len(gate.RoutesAt(r, impact.Soft)); n > 0 {
+		soft = append(soft, words.Count(n, "route"))
+	}
+	if n := len(entryPointsAt(r.Entries, impact.Soft)); n > 0 {
+		soft = append(soft, words.Count(n, "entry point"))
+	}
+	if len(soft) > 0 {
+		p.linef(plain, "Changed code also runs in %s.", strings.Join(soft, " and "))
+	}
+	if r.Coverage != nil && r.Coverage.Tests > 0 {
+		p.linef(plain, "The change is reached by %s, which \"faultline tests\" lists.", words.Count(r.Coverage.Tests, "test"))
+	} else if r.Coverage != nil && len(r.Changes) > 0 {
+		p.linef(plain, "No test is seen to reach the change.")
 	}
 	for _, gap := range gate.Gaps(r) {
 		p.linef(yellow, "Not checked: %s.", gap)

@@ -77,7 +77,7 @@ Exit status: 0 fine, 1 the check found something, 2 it could not run.`,
 	root.PersistentFlags().String("root", "", "the workspace `folder` (default: the enclosing git work tree, else the current folder)")
 	root.PersistentFlags().Bool("no-attach", false, "read the disk, even if an editor has the workspace open")
 	root.AddCommand(
-		lspCommand(), mcpCommand(), checkCommand(), fixCommand(), impactCommand(), sliceCommand(), routesCommand(), routeCommand(),
+		lspCommand(), mcpCommand(), checkCommand(), fixCommand(), impactCommand(), testsCommand(), sliceCommand(), routesCommand(), routeCommand(),
 		clustersCommand(), indexCommand(), exportCommand(), versionCommand(),
 	)
 	return root

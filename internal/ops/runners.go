@@ -72,7 +72,7 @@ func (r Runner) Arguments(tests []Test, locate func(string) string) []string {
 		switch file := asOperand(locate(test.File)); {
 		case r == GoTest:
 			places, names = append(places, asPackage(locate(path.Dir(test.File)))), append(names, name)
-		case r == Pytest && !test.wholeFile:
+		case r == Pytest && !test.WholeFile:
 			places = append(places, file+"::"+strings.ReplaceAll(name, ".", "::"))
 		default: // in JavaScript a test's full name is known only when it runs
 			places = append(places, file)

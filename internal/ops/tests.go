@@ -2,6 +2,7 @@ package ops
 
 import (
 	"context"
+	"slices"
 
 	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/index"
@@ -33,8 +34,8 @@ type Test struct {
 	Reached
 	// Runner is empty for a file that Jest and Vitest could both run.
 	Runner Runner `json:"runner,omitempty"`
-
-	wholeFile bool // all other tests of its file are listed too
+	// WholeFile is set if all other tests of its file are listed too.
+	WholeFile bool `json:"whole_file"`
 }
 
 // Gaps are the affected routes that no test is seen to reach, and the requests that may.
@@ -92,7 +93,11 @@ type Coverage struct {
 }
 
 // CoverageOf reads all tests the first time that a route is affected, so it is not for every keystroke.
+// It returns nil for a workspace without tests, where that every route is untested is no news.
 func CoverageOf(report *impact.Report) *Coverage {
+	if !slices.ContainsFunc(report.Now.Graph().Files(), func(f *graph.File) bool { return f.Kind == graph.TestCode }) {
+		return nil
+	}
 	traffic := trafficOf(report.Now, report.Now.Graph().Reach(0, changed(report)...))
 	return &Coverage{len(traffic.tests()), traffic.gaps()}
 }

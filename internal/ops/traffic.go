@@ -55,7 +55,7 @@ func (t *traffic) tests() []Test {
 			}
 		}
 		for i := first; i < len(tests); i++ {
-			tests[i].wholeFile = len(tests)-first == len(runs)
+			tests[i].WholeFile = len(tests)-first == len(runs)
 		}
 	}
 	return tests

@@ -12,6 +12,7 @@ var (
 	Check    = define("check", (*ops.Service).Check)
 	Propose  = define("propose", (*ops.Service).Propose)
 	Impact   = define("impact", (*ops.Service).Impact)
+	Tests    = define("tests", (*ops.Service).Tests)
 	Slice    = define("slice", (*ops.Service).Slice)
 	Search   = define("search", (*ops.Service).Search)
 	Clusters = define("clusters", (*ops.Service).Clusters)

@@ -101,7 +101,7 @@ func (f *finder) follow(chain []call) {
 	callers := f.callers(function, chain)
 	// A subclass may have other fields, and its methods are then the callers.
 	inherits := a.readsSelf && !slices.ContainsFunc(callers, func(c call) bool { return a.isKnown() && c.runner().Decl().Kind != facts.Method })
-	if len(callers) > 0 && (a.readsArgument || inherits) {
+	if len(callers) > 0 && (a.readsArgument || a.spreadsArgument && !a.isKnown() || inherits) {
 		for _, caller := range callers {
 			f.follow(append(slices.Clip(chain), caller))
 		}
@@ -151,7 +151,7 @@ type attempt struct {
 	routes   [][]int
 
 	// These say what else than the chain its addresses depend on.
-	readsArgument, readsSelf bool
+	readsArgument, spreadsArgument, readsSelf bool
 	// A test may be run several times, with other arguments.
 	run, runs int
 	depth     int
@@ -179,7 +179,10 @@ func (f *finder) attempt(chain []call, class graph.Symbol) *attempt {
 func (a *attempt) descend(scene replay.Scene, chain []call) {
 	last := len(chain) - 1
 	for _, round := range scene.Rounds(chain[last].site) {
+		// What is spread into a call is worked out at once, and is mostly options.
+		reads := a.readsArgument
 		c := round.Call(chain[last].site)
+		a.readsArgument, a.spreadsArgument = reads, a.spreadsArgument || a.readsArgument
 		if last > 0 {
 			callee, self := chain[last-1].runner(), replay.Value(nil)
 			if callee.Decl().Kind == facts.Method && a.program.Receiver(callee) != nil {

@@ -79,6 +79,9 @@ func (a *attempt) instance(class graph.Symbol, at call) replay.Value {
 		if len(values) == 0 {
 			return a.program.Declaration(holder.Source.Symbol(b.Decl))
 		}
+		if known := slices.DeleteFunc(slices.Clone(values), replay.IsUnknown); len(known) > 0 {
+			values = known
+		}
 		return replay.Either(values...)
 	})
 }

@@ -18,6 +18,9 @@ func (p *Program) SceneOf(function graph.Symbol, self Value, c *Call, given func
 	if !function.Decl().Kind.Callable() {
 		return Scene{p, module}
 	}
+	if super, ok := self.(above); ok {
+		self = super.object
+	}
 	f := function.Source.Facts
 	fr := module.inner(f.ExprsUnder(function.Decl().Stmt))
 	if c != nil {

@@ -27,6 +27,7 @@ func decorator(_ *link.Evaluator, head *link.Value) (link.Traits, bool) {
 // plugins has the fixtures that are not the workspace's, and whose methods other rules know.
 var plugins = map[string]*link.Value{
 	"monkeypatch": link.ForeignOf("pytest.MonkeyPatch"),
+	"rf":          link.ForeignOf("django.test.RequestFactory"),
 	"mocker":      link.ForeignOf("pytest_mock.MockerFixture"),
 }
 
