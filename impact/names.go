@@ -43,7 +43,11 @@ func (c *comparison) findAsBefore(find func(*graph.File, graph.Miss) (graph.Symb
 			return was, true
 		}
 	}
-	if old := c.forebears[c.holder(file, miss).Key()]; old.Exists() && site.Kind != facts.Name {
+	owner := miss.Owner
+	if site.Kind == facts.ImportOf {
+		owner = c.holder(file, miss).Key()
+	}
+	if old := c.forebears[owner]; old.Exists() && site.Kind != facts.Name {
 		miss.Owner, miss.Name = old.Key(), miss.Sought(f)
 		was, found := find(file, miss)
 		if cause := c.byKey[was.Key()]; found && cause != nil && cause.gone() && was != old {

@@ -87,7 +87,7 @@ func (s *Snapshot) Inspectors() func(*graph.Source) *Inspector {
 
 // Describer returns a function that reads what a route takes and gives. It is for one goroutine.
 func (s *Snapshot) Describer() func(graph.Route) *endpoint.Contract {
-	programs := map[string]*replay.Program{}
+	programs, memo := map[string]*replay.Program{}, describe.Memo{}
 	return func(route graph.Route) *endpoint.Contract {
 		handler := s.Graph().Symbol(route.Handler)
 		if !handler.Exists() {
@@ -104,6 +104,6 @@ func (s *Snapshot) Describer() func(graph.Route) *endpoint.Contract {
 			}
 			programs[handler.Source.Language] = program
 		}
-		return describe.Contract(s.Graph(), route, program, describeRules(program.Evaluator))
+		return describe.Contract(s.Graph(), route, program, describeRules(program.Evaluator), memo)
 	}
 }

@@ -44,13 +44,15 @@ type Reader struct {
 	rules []Rules
 	open  []graph.Symbol // the classes that are being read
 	steps int
+	cuts  int // of a class within itself
+	memo  Memo
 }
 
 var pathParameter = regexp.MustCompile(`\{([^{}?]+)\}`)
 
 // Contract returns what a route takes and gives.
-func Contract(g *graph.Graph, route graph.Route, constants *replay.Program, rules []Rules) *endpoint.Contract {
-	r := &Reader{Evaluator: constants.Evaluator, Graph: g, Route: route, Handler: g.Symbol(route.Handler), Constants: constants, rules: rules}
+func Contract(g *graph.Graph, route graph.Route, constants *replay.Program, rules []Rules, memo Memo) *endpoint.Contract {
+	r := &Reader{Evaluator: constants.Evaluator, Graph: g, Route: route, Handler: g.Symbol(route.Handler), Constants: constants, rules: rules, memo: memo}
 	c := &endpoint.Contract{Parameters: []endpoint.Parameter{}, Security: []endpoint.Security{}}
 	for _, match := range pathParameter.FindAllStringSubmatch(route.Path, -1) {
 		c.Take(endpoint.InPath, endpoint.Field{Name: match[1]})

@@ -60,13 +60,13 @@ func (r *Reader) Value(source *graph.Source, id facts.ExprID) endpoint.Schema {
 	return r.Of(r.Eval(source, written))
 }
 
-// Of returns the schema of a value, by its type.
-func (r *Reader) Of(v *link.Value) (schema endpoint.Schema) {
+func (r *Reader) read(v *link.Value) (schema endpoint.Schema) {
 	if r.steps++; v == nil || r.steps > maxSteps {
 		return Unknown
 	}
 	if v.Is(link.Instance) || v.Is(link.Foreign) {
 		if slices.Contains(r.open, v.Symbol) && v.Is(link.Instance) {
+			r.cuts++
 			return endpoint.Schema{Type: endpoint.Object, Name: v.Symbol.Name(), Decl: v.Symbol.Key()}
 		}
 		r.open = append(r.open, v.Symbol)
