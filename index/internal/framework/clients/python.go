@@ -18,7 +18,8 @@ import (
 var Python = &exercise.Rules{
 	Replay: replay.Framework{Call: reverse, Member: caseClient},
 	Worth: func(f *facts.File, call facts.ExprID) bool {
-		return pythonMethods[f.Name(f.NameOf(call))] && isMethodCall(f, call) && mayBeAddress(f, call)
+		name := f.Name(f.NameOf(call))
+		return name == assertRedirects || pythonMethods[name] && isMethodCall(f, call) && mayBeAddress(f, call)
 	},
 	Request: pythonRequest,
 	Given:   given,
@@ -52,9 +53,21 @@ func caseClient(p *replay.Program, receiver replay.Value, name string) replay.Va
 	return nil
 }
 
+const assertRedirects = "assertRedirects"
+
+// redirect returns the request by which Django's test case checks that the target of a redirect can be had.
+func redirect(c *replay.Call) *exercise.Request {
+	if self, _ := c.Method(); caseClient(c.Program, self, "client") == nil || c.Arg(5, "fetch_redirect_response") == false {
+		return nil
+	}
+	return request("GET", c.Text(1, "expected_url"))
+}
+
 func pythonRequest(c *replay.Call) *exercise.Request {
 	method, position := nameOf(c), 0
 	switch method {
+	case assertRedirects:
+		return redirect(c)
 	case "request", "generic", "stream":
 		method, position = c.Text(0, "method"), 1
 	case "open":
