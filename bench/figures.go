@@ -21,6 +21,10 @@ const (
 	hoverP95        measure = "hover, p95"
 	lensesP95       measure = "lenses of a file, p95"
 	resolvedP95     measure = "lenses of a file, all resolved, p95"
+	firstSearch     measure = "first search"
+	searchP95       measure = "search, p95"
+	traceP95        measure = "trace, p95"
+	pathP95         measure = "path, p95"
 	serverMemory    measure = "server, peak memory"
 	impactCold      measure = "impact, cold"
 	impactWarm      measure = "impact, warm"
@@ -55,6 +59,10 @@ var rows = []row{
 	{hoverP95, milliseconds, 0.95},
 	{lensesP95, milliseconds, 0.95},
 	{resolvedP95, milliseconds, 0.95},
+	{firstSearch, seconds, 0.5},
+	{searchP95, milliseconds, 0.95},
+	{traceP95, milliseconds, 0.95},
+	{pathP95, milliseconds, 0.95},
 	{serverMemory, megabytes, 0.5},
 	{impactCold, seconds, 0.5},
 	{impactWarm, seconds, 0.5},

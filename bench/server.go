@@ -72,7 +72,10 @@ func (b *bench) editor(ctx context.Context, w *workspace) error {
 			}
 			s.figures.addTimes(faultline, m, times...)
 		}
-		return s.requests(ctx, b.sample)
+		if err := s.requests(ctx, b.sample); err != nil {
+			return err
+		}
+		return s.explore(ctx, b.sample)
 	})
 }
 

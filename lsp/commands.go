@@ -27,6 +27,12 @@ var commands = map[string]func(*server, context.Context, argument) (any, error){
 	"faultline.clusters":    (*server).clusters,
 	"faultline.tests":       (*server).tests,
 	"faultline.slice":       func(s *server, ctx context.Context, a argument) (any, error) { return s.slice(ctx, a) },
+	"faultline.search":      inFolder((*ops.Service).Search, searchRequest),
+	"faultline.trace":       inFolder((*ops.Service).Trace, traceRequest),
+	"faultline.path":        inFolder((*ops.Service).Path, pathRequest),
+	"faultline.cycles":      inFolder((*ops.Service).Cycles, noRequest),
+	"faultline.unused":      inFolder((*ops.Service).Unused, noRequest),
+	"faultline.overview":    inFolder((*ops.Service).Overview, noRequest),
 	"faultline.locations":   (*server).locations,
 	"faultline.blastRadius": (*server).blastRadius,
 	showImpact:              (*server).showImpact,
@@ -40,13 +46,17 @@ type argument struct {
 	URI      string             `json:"uri,omitempty"`
 	Position *protocol.Position `json:"position,omitempty"`
 
-	List   list   `json:"list,omitempty"`
-	Base   string `json:"base,omitempty"`
-	Mode   string `json:"mode,omitempty"`
-	Budget int    `json:"budget,omitempty"`
-	Depth  int    `json:"depth,omitempty"`
-	Limit  int    `json:"limit,omitempty"`
-	Tests  bool   `json:"tests,omitempty"`
+	List      list     `json:"list,omitempty"`
+	Base      string   `json:"base,omitempty"`
+	Mode      string   `json:"mode,omitempty"`
+	Budget    int      `json:"budget,omitempty"`
+	Depth     int      `json:"depth,omitempty"`
+	Query     string   `json:"query,omitempty"`
+	To        string   `json:"to,omitempty"`
+	Direction string   `json:"direction,omitempty"`
+	Kinds     []string `json:"kinds,omitempty"`
+	Limit     int      `json:"limit,omitempty"`
+	Tests     bool     `json:"tests,omitempty"`
 }
 
 func (s *server) executeCommand(ctx context.Context, params *protocol.ExecuteCommandParams) (any, error) {

@@ -39,6 +39,7 @@ func (v *view) diagnose() map[string]sheet {
 			}
 		}
 		v.diagnoseContracts(byPath)
+		v.diagnoseCycles(byPath)
 	}
 	for _, remark := range ops.RemarksIn(v.graph) {
 		byPath[remark.File] = append(byPath[remark.File], diagnostic(wholeLine(remark.Line), protocol.DiagnosticSeverityInformation, string(remark.Code), remark.Message))

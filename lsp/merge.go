@@ -67,6 +67,7 @@ func mergeCheck(all, part *ops.CheckResult, f *folder) {
 		}
 	}
 	all.Findings, all.Silenced = union(all.Findings, part.Findings, place), union(all.Silenced, part.Silenced, place)
+	all.NewCycles = union(all.NewCycles, part.NewCycles, func(c *ops.NewCycle) { c.File = f.absolute(c.File) })
 	all.Bounded = union(all.Bounded, part.Bounded, func(id *string) { *id = f.absolute(*id) })
 	all.Routes = union(all.Routes, part.Routes, func(*ops.ScoredRoute) {})
 	mergeReach(all, part, f)

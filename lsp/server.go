@@ -154,6 +154,7 @@ func (s *server) handler(ctx context.Context) *protocol.Handler {
 		TextDocumentPrepareCallHierarchy: request(ctx, s.prepareCallHierarchy),
 		CallHierarchyIncomingCalls:       request(ctx, s.incomingCalls),
 		CallHierarchyOutgoingCalls:       request(ctx, s.outgoingCalls),
+		WorkspaceSymbol:                  request(ctx, s.workspaceSymbol),
 		WorkspaceExecuteCommand:          request(ctx, s.executeCommand),
 	}
 	h.SetInitialized(true)

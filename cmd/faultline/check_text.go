@@ -49,6 +49,12 @@ func writeCheck(w io.Writer, c gate.Check) error {
 	p.section(words.Count(len(rows), "finding")+" silenced", rows)
 
 	rows = nil
+	for _, cycle := range r.NewCycles {
+		rows = append(rows, []cell{p.place(cycle.File, cycle.Line), {plain, cycle.Message()}})
+	}
+	p.section(words.Count(len(rows), "new import cycle"), rows)
+
+	rows = nil
 	for _, file := range r.Unparsed {
 		rows = append(rows, []cell{{plain, p.path(file)}})
 	}

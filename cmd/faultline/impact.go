@@ -73,18 +73,11 @@ func showImpact(p *printer, r *ops.ImpactResult, oneByOne bool) {
 	}
 	section("test", p.reached(r.Tests), r.Omitted.Tests)
 
-	var doubts []string
-	if r.Unresolved > 0 {
-		doubts = append(doubts, words.Count(r.Unresolved, "unresolved call")+" of this name")
-	}
-	if r.Mentions > 0 {
-		doubts = append(doubts, words.Count(r.Mentions, "mention")+" in templates")
-	}
 	nothing := len(r.Routes)+len(r.Entries)+len(r.Functions)+len(r.Tests)+r.Omitted.Routes+r.Omitted.Entries+r.Omitted.Functions+r.Omitted.Tests == 0
 	switch {
-	case len(doubts) > 0:
+	case r.Unknown != ops.Unknown{}:
 		p.line()
-		p.linef(yellow, "Not followed: %s.", strings.Join(doubts, " and "))
+		p.doubts(r.Unknown)
 	case nothing && len(r.Skipped) == 0:
 		p.linef(plain, "No callers.")
 	case nothing:

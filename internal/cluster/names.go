@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/words"
 )
 
 // A name is where most of a cluster is, and the words that set it apart, as in
@@ -179,26 +179,13 @@ func lastParts(p string, count int) string {
 }
 
 // splitWords returns the words of a name or path in lower case, each once, without those that say nothing.
-func splitWords(text string) (words []string) {
-	letters := []rune(text)
-	start := 0
-	end := func(i int) {
-		if word := strings.ToLower(string(letters[start:i])); len(word) > 2 && !fillers[word] && !slices.Contains(words, word) {
-			words = append(words, word)
+func splitWords(text string) (telling []string) {
+	for _, word := range words.Split(text) {
+		if len(word) > 2 && !fillers[word] && !slices.Contains(telling, word) {
+			telling = append(telling, word)
 		}
 	}
-	for i, r := range letters {
-		switch {
-		case !unicode.IsLetter(r):
-			end(i)
-			start = i + 1
-		case i > start && unicode.IsUpper(r) && (!unicode.IsUpper(letters[i-1]) || i+1 < len(letters) && unicode.IsLower(letters[i+1])):
-			end(i)
-			start = i
-		}
-	}
-	end(len(letters))
-	return words
+	return telling
 }
 
 var fillers = func() map[string]bool {

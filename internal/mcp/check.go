@@ -78,6 +78,9 @@ func (r *reply) findings(c *ops.CheckResult) {
 	for _, change := range gate.RouteChanges(c) {
 		r.list("Changes for clients:", change.ID+" "+gate.Describe(change))
 	}
+	for _, cycle := range c.NewCycles {
+		r.list("Hints:", fmt.Sprintf("%s:%d %s", cycle.File, cycle.Line, cycle.Message()))
+	}
 	for _, route := range gate.RoutesAt(c, impact.Hard) {
 		r.list("Broken routes:", route.Method+" "+route.Path)
 	}

@@ -32,14 +32,7 @@ func impactTool(ctx context.Context, w *session.Session, a impactArguments) (*re
 	if left := result.Omitted; left.Functions+left.Routes+left.Tests > 0 {
 		r.say("Past that depth: %s, %s, %s.", words.Count(left.Functions, "dependent"), words.Count(left.Routes, "route"), words.Count(left.Tests, "test"))
 	}
-	var gaps []string
-	if result.Unresolved > 0 {
-		gaps = append(gaps, words.Count(result.Unresolved, "unresolved call")+" of that name")
-	}
-	if result.Mentions > 0 {
-		gaps = append(gaps, words.Count(result.Mentions, "mention")+" in templates")
-	}
-	r.admit(gaps, result.Skipped)
+	r.admit(result.Gaps(), result.Skipped)
 
 	slices.SortStableFunc(result.Routes, func(a, b ops.ReachedRoute) int { return len(a.Via) - len(b.Via) })
 	var routes []string
@@ -58,11 +51,13 @@ func impactTool(ctx context.Context, w *session.Session, a impactArguments) (*re
 	return r, nil
 }
 
-func inFile(f ops.Reached) (file, name string) {
-	if f.ID == f.File {
-		return f.File, ""
+func inFile(f ops.Reached) (file, name string) { return declarationInFile(f.Declaration) }
+
+func declarationInFile(d ops.Declaration) (file, name string) {
+	if d.ID == d.File {
+		return d.File, ""
 	}
-	return f.File + "::", gate.Name(f.ID)
+	return d.File + "::", gate.Name(d.ID)
 }
 
 func chain(ids []string) string {

@@ -3,6 +3,7 @@ package mcp
 import (
 	"context"
 	"fmt"
+	"strings"
 
 	"github.com/faultline/faultline/internal/ops"
 	"github.com/faultline/faultline/internal/session"
@@ -10,13 +11,14 @@ import (
 )
 
 type searchArguments struct {
-	Target string `json:"target" jsonschema:"a name, or words of it"`
-	Limit  int    `json:"limit,omitempty"`
+	Target string   `json:"target"`
+	Kinds  []string `json:"kinds,omitempty" jsonschema:"function|method|class|route|table|column|test"`
+	Limit  int      `json:"limit,omitempty"`
 	common
 }
 
 func searchTool(ctx context.Context, w *session.Session, a searchArguments) (*reply, error) {
-	result, r, err := ask(ctx, w, session.Search, ops.SearchRequest{Query: a.Target, Limit: a.Limit})
+	result, r, err := ask(ctx, w, session.Search, ops.SearchRequest{Query: a.Target, Kinds: a.Kinds, Limit: a.Limit})
 	if err != nil {
 		return nil, err
 	}
@@ -27,7 +29,7 @@ func searchTool(ctx context.Context, w *session.Session, a searchArguments) (*re
 	}
 	r.admit(nil, result.Skipped)
 	for _, m := range result.Results {
-		r.list("", fmt.Sprintf("%s %s, line %d", m.ID, m.Kind, m.Line))
+		r.list("", fmt.Sprintf("%s %s, line %d", m.ID, strings.TrimSpace(string(m.Kind)+" "+m.Name), m.Line))
 	}
 	return r, nil
 }

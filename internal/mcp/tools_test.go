@@ -40,6 +40,12 @@ func TestAnAgentFindsBreaksAndMends(t *testing.T) {
 	expect(t, a.call("impact", object{"target": "find"}), "POST /wishes via wish", "api.py::wish", "tests/test_store.py::test_find", "Not followed: 1 unresolved call")
 	expect(t, a.call("route", nil), "api.py\n POST /wishes")
 	expect(t, a.call("route", object{"target": "POST /wishes"}), "key: string", "curl -X POST")
+	expect(t, a.call("trace", object{"target": "find"}), "Used by:\n wish calls api.py:12\n  POST /wishes handled-by")
+	expect(t, a.call("trace", object{"target": "POST /wishes", "to": "find"}), "wish calls find at api.py:12")
+	expect(t, a.call("overview", nil), "3 files, 1 test", "/wishes (1)")
+	expect(t, a.call("overview", object{"of": "unused"}), "Unused:\n store.py::spare")
+	expect(t, a.call("overview", object{"of": "cycles"}), "0 import cycles")
+	expect(t, a.call("overview", object{"target": "find"}), "Members:", "api.py::")
 	expect(t, a.call("check", nil), "nothing is broken")
 
 	write(t, root, "store.py", withTenant)

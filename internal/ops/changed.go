@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/faultline/faultline/impact"
+	"github.com/faultline/faultline/internal/explore"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
@@ -20,13 +21,13 @@ func changed(report *impact.Report) (keys []graph.Key) {
 		case c.Kind == impact.Rerouted:
 		case !c.After.Exists():
 			// What used it may now get something else, such as an inherited method.
-			for _, key := range origins(c.Before) {
+			for _, key := range explore.Keys(c.Before) {
 				for _, use := range before.Dependents(key) {
 					keys = append(keys, use.User().Key())
 				}
 			}
 		case c.Kind == impact.Added:
-			keys = append(keys, origins(c.After)...)
+			keys = append(keys, explore.Keys(c.After)...)
 		case c.After.Index == facts.Module && c.Kind != impact.Settings:
 			// A new import alone is no reason to run all the tests of a file.
 			if c.Kind != impact.Imports {

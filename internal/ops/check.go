@@ -28,6 +28,8 @@ type CheckResult struct {
 	Unresolved int `json:"unresolved"`
 	// Bounded has the ids of the changes whose values went on past the bounds of the search.
 	Bounded []string `json:"bounded"`
+	// NewCycles has the imports that close a cycle. They fail no check.
+	NewCycles []NewCycle `json:"new_cycles"`
 	// Silenced has the findings that a comment leaves out.
 	Silenced []Finding `json:"silenced"`
 	// Spread is that of the findings, in the order of repair.
@@ -122,7 +124,7 @@ func (s *Service) Check(ctx context.Context, request CheckRequest) (*CheckResult
 	}
 	result := Summarise(report)
 	result.addContracts(report.Now.Graph(), contracts)
-	result.Spread, result.Entries = spread, EntryPointsOf(report)
+	result.Spread, result.Entries, result.NewCycles = spread, EntryPointsOf(report), s.NewCycles(report)
 	if request.Tests {
 		result.Coverage = CoverageOf(report)
 	}

@@ -6,8 +6,9 @@ import (
 	"slices"
 
 	"github.com/faultline/faultline/internal/cluster"
-	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/explore"
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/words"
 )
 
 // ImpactRequest asks what depends on a symbol. A bound of zero is none.
@@ -60,6 +61,17 @@ type Unknown struct {
 	Mentions   int `json:"template_mentions"`
 }
 
+// Gaps says them in words.
+func (u Unknown) Gaps() (gaps []string) {
+	if u.Unresolved > 0 {
+		gaps = append(gaps, words.Count(u.Unresolved, "unresolved call")+" of this name")
+	}
+	if u.Mentions > 0 {
+		gaps = append(gaps, words.Count(u.Mentions, "mention")+" in templates")
+	}
+	return gaps
+}
+
 // UnknownUses returns what is not known about the uses of a symbol.
 func UnknownUses(g *graph.Graph, s graph.Symbol) Unknown {
 	return Unknown{g.Unresolved(s.Name()), g.Mentions(s.Name())}
@@ -81,7 +93,7 @@ func (s *Service) Impact(ctx context.Context, request ImpactRequest) (*ImpactRes
 	}
 	symbol := target.Symbol
 	result := &ImpactResult{Target: symbol.ID(), File: symbol.Source.Path, Line: symbol.Line(), Unknown: UnknownUses(g, symbol), Skipped: SkippedIn(g)}
-	reach := g.Reach(0, origins(symbol)...)
+	reach := g.Reach(0, explore.Keys(symbol)...)
 	clusters, current, err := s.clustersFor(ctx, g)
 	if err != nil {
 		return nil, err
@@ -118,17 +130,6 @@ func (s *Service) Impact(ctx context.Context, request ImpactRequest) (*ImpactRes
 	result.Routes, result.Omitted.Routes = bounded(routes, request, func(r ReachedRoute) int { return len(r.Via) - 1 })
 	result.Entries, result.Omitted.Entries = bounded(entryPointsIn(g, reach), request, func(e EntryPoint) int { return len(e.Via) - 1 })
 	return result, nil
-}
-
-// origins returns a symbol, and for a module or class all that it declares.
-func origins(s graph.Symbol) []graph.Key {
-	keys, inside := []graph.Key{s.Key()}, map[facts.DeclID]bool{s.Index: !s.Decl().Kind.Callable()}
-	for id := s.Index + 1; int(id) < len(s.Source.Keys); id++ {
-		if d := s.Source.Symbol(id).Decl(); inside[d.Parent] {
-			keys, inside[id] = append(keys, s.Source.Keys[id]), !d.Kind.Callable()
-		}
-	}
-	return keys
 }
 
 func bounded[T any](all []T, request ImpactRequest, depth func(T) int) (kept []T, omitted int) {

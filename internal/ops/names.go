@@ -2,6 +2,7 @@ package ops
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
@@ -9,6 +10,7 @@ import (
 
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/words"
 )
 
 // findName finds the declaration whose dotted name, with that of its module, ends in name.
@@ -72,12 +74,14 @@ const (
 	maxSuggestions = 5
 )
 
+var errAmbiguous = errors.New("is ambiguous")
+
 func ambiguous(name string, candidates []string) error {
 	list := strings.Join(candidates[:min(len(candidates), maxCandidates)], "\n  ")
 	if more := len(candidates) - maxCandidates; more > 0 {
 		list += fmt.Sprintf("\n  and %d more", more)
 	}
-	return fmt.Errorf("%s is ambiguous. Name one of:\n  %s", name, list)
+	return fmt.Errorf("%s %w. Name one of:\n  %s", name, errAmbiguous, list)
 }
 
 // suggestions collects the names that are near a mistyped one.
@@ -96,7 +100,7 @@ func (s *suggestions) consider(typed, name string, text func() string) {
 	if len(typed) > 3 && strings.Contains(name, typed) {
 		s.add(min(len(name)-len(typed), limit+1), text())
 	} else if max(len(name)-len(typed), len(typed)-len(name)) <= limit {
-		if distance := editDistance(typed, name); distance <= limit {
+		if distance := words.Distance(typed, name); distance <= limit {
 			s.add(distance, text())
 		}
 	}
@@ -112,23 +116,4 @@ func (s suggestions) notFound(what string) error {
 		list.WriteString("\n  " + near.text)
 	}
 	return fmt.Errorf("there is no %s. Did you mean:%s", what, list.String())
-}
-
-func editDistance(a, b string) int {
-	row := make([]int, len(b)+1)
-	for j := range row {
-		row[j] = j
-	}
-	for i := range len(a) {
-		diagonal := row[0]
-		row[0] = i + 1
-		for j := range len(b) {
-			substitution := diagonal
-			if a[i] != b[j] {
-				substitution++
-			}
-			diagonal, row[j+1] = row[j+1], min(substitution, row[j]+1, row[j+1]+1)
-		}
-	}
-	return row[len(b)]
 }

@@ -12,7 +12,9 @@ import (
 	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/index"
 	"github.com/faultline/faultline/internal/dossier"
+	"github.com/faultline/faultline/internal/explore"
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/search"
 )
 
 // Service answers for one workspace. It is safe for concurrent use.
@@ -23,12 +25,24 @@ type Service struct {
 	ClustersInBackground bool
 
 	clusters atomic.Pointer[clustering]
+	kept     atomic.Pointer[memory]
 
 	mu   sync.Mutex
 	last *impact.Report // many requests follow each edit, and need the same one
 
 	described *index.Snapshot
 	dossiers  *dossier.Compiler
+}
+
+// memory is what only some questions need. It is built on first use, file by file, and forks share it.
+type memory struct {
+	search  search.Index
+	imports explore.Imports
+}
+
+func (s *Service) memory() *memory {
+	s.kept.CompareAndSwap(nil, new(memory))
+	return s.kept.Load()
 }
 
 // Declaration is a symbol with the place of its name.

@@ -39,6 +39,7 @@ func (s *Service) Fork(ctx context.Context) (*Service, error) {
 	}
 	fork := &Service{Workspace: workspace, ClustersInBackground: s.ClustersInBackground}
 	fork.clusters.Store(s.clusters.Load())
+	fork.kept.Store(s.memory())
 	return fork, nil
 }
 
@@ -67,8 +68,9 @@ func (s *Service) Propose(ctx context.Context, request ProposalRequest) (_ *Prop
 	if err != nil {
 		return nil, err
 	}
-	result := &ProposalResult{Summarise(impact.Compare(present, remaining.Now)), len(pending.Findings), len(remaining.Findings)}
-	result.Base = "the present"
+	proposed := impact.Compare(present, remaining.Now)
+	result := &ProposalResult{Summarise(proposed), len(pending.Findings), len(remaining.Findings)}
+	result.Base, result.NewCycles = "the present", s.NewCycles(proposed)
 	return result, nil
 }
 

@@ -4,79 +4,76 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
-	"golang.org/x/text/unicode/norm"
-
-	"github.com/faultline/faultline/internal/facts"
-	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/search"
 )
 
-// SearchRequest asks for the declarations whose names are like some words.
+// SearchRequest asks where the code for some words is.
 type SearchRequest struct {
-	Query string `json:"query"`
-	Limit int    `json:"limit"` // zero for the default
+	Query string   `json:"query"`
+	Kinds []string `json:"kinds"` // none for all
+	Limit int      `json:"limit"` // zero for the default
 }
 
 // SearchResult has the best matches first.
 type SearchResult struct {
-	Results []Match   `json:"results"`
+	Results []Match `json:"results"`
+	// Omitted counts the others that have any of the words.
 	Omitted int       `json:"omitted"`
 	Skipped []Skipped `json:"skipped"`
 }
 
-// Match is a declaration that was found.
+// Match is a declaration that was found. A route is found at its handler, and a table at its model.
 type Match struct {
 	Declaration
-	Kind string `json:"kind"`
+	Kind search.Kind `json:"kind"`
+	Name string      `json:"name,omitempty"` // of a route, a table or a column
 }
 
-const defaultMatches = 20
+const (
+	defaultMatches = 10
+	maxQuery       = 500 // in bytes
+)
 
-// Search finds declarations by name.
+// Search ranks declarations, routes and columns.
 func (s *Service) Search(ctx context.Context, request SearchRequest) (*SearchResult, error) {
-	query := strings.ToLower(norm.NFKC.String(strings.TrimSpace(request.Query)))
-	if query == "" || request.Limit < 0 {
-		return nil, errors.New("a search needs a name or some words of one, and a limit that is not negative")
+	query := strings.TrimSpace(request.Query)
+	switch {
+	case query == "":
+		return nil, errors.New("a search needs some words")
+	case len(query) > maxQuery:
+		return nil, fmt.Errorf("a search takes at most %d bytes of words", maxQuery)
+	case request.Limit < 0:
+		return nil, errors.New("the limit cannot be negative")
+	}
+	kinds, err := choose("kind", request.Kinds, search.Kinds)
+	if err != nil {
+		return nil, err
 	}
 	snapshot, err := s.Workspace.Snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}
-	type candidate struct {
-		graph.Symbol
-		distance int
+	best, total, err := s.memory().search.Find(ctx, snapshot, query, kinds, cmp.Or(request.Limit, defaultMatches))
+	if err != nil {
+		return nil, err
 	}
-	var found []candidate
-	eachSymbol(snapshot.Graph().Files(), func(s graph.Symbol) {
-		if distance := nameDistance(query, s); distance >= 0 && s.Decl().Flags&(facts.Anonymous|facts.Local) == 0 {
-			found = append(found, candidate{s, distance})
-		}
-	})
-	slices.SortStableFunc(found, func(a, b candidate) int {
-		return cmp.Or(cmp.Compare(a.Source.Kind, b.Source.Kind), a.distance-b.distance)
-	})
-	kept := min(len(found), cmp.Or(request.Limit, defaultMatches))
-	result := &SearchResult{Results: []Match{}, Omitted: len(found) - kept, Skipped: SkippedIn(snapshot.Graph())}
-	for _, c := range found[:kept] {
-		result.Results = append(result.Results, Match{Declare(c.Symbol), c.Decl().Kind.String()})
+	result := &SearchResult{Results: []Match{}, Omitted: total - len(best), Skipped: SkippedIn(snapshot.Graph())}
+	for _, m := range best {
+		result.Results = append(result.Results, Match{Declare(m.Symbol), m.Kind, m.Name})
 	}
 	return result, nil
 }
 
-// nameDistance is zero for a symbol's own name, and negative if the query is nothing like it.
-func nameDistance(query string, s graph.Symbol) int {
-	const mistyped = 100
-	name, qualified := strings.ToLower(s.Name()), strings.ToLower(s.QualifiedName())
-	lacks := func(word string) bool { return !strings.Contains(qualified, word) }
-	switch limit := len(query) / 4; {
-	case query == name || query == qualified:
-		return 0
-	case !slices.ContainsFunc(strings.Fields(query), lacks):
-		return 1 + max(len(qualified)-len(query), 0)
-	case max(len(name)-len(query), len(query)-len(name)) <= limit && editDistance(query, name) <= limit:
-		return mistyped
+// choose returns the choices that some words name.
+func choose[Choice ~string](what string, typed []string, known []Choice) (chosen []Choice, err error) {
+	for _, word := range typed {
+		if chosen = append(chosen, Choice(strings.ToLower(word))); !slices.Contains(known, chosen[len(chosen)-1]) {
+			return nil, fmt.Errorf("there is no %s %q: choose from %v", what, word, known)
+		}
 	}
-	return -1
+	return chosen, nil
 }

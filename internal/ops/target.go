@@ -85,13 +85,38 @@ func (s *Service) Resolve(g *graph.Graph, subject Subject) (Target, error) {
 			return Target{}, err
 		}
 		within, text = []*graph.File{file}, name
+	} else if name, isTable := strings.CutPrefix(text, "table:"); isTable {
+		return findStore(g, name)
 	} else if file, err := s.file(g, text); err == nil {
 		return Target{Symbol: file.Symbol(facts.Module)}, nil
 	} else if strings.ContainsAny(text, `/\`) {
 		return Target{}, err
 	}
 	symbol, err := findName(within, norm.NFKC.String(text))
-	return Target{Symbol: symbol}, err
+	if err == nil || len(within) < len(g.Files()) {
+		return Target{Symbol: symbol}, err
+	}
+	switch stored, missing := findStore(g, text); {
+	case missing != nil:
+		return Target{}, err
+	case errors.Is(err, errAmbiguous):
+		return Target{}, fmt.Errorf("%w\n  table:%s", err, text)
+	default:
+		return stored, nil
+	}
+}
+
+// findStore finds the model or the field of a table or a column, by its name in SQL.
+func findStore(g *graph.Graph, name string) (Target, error) {
+	table, column, _ := strings.Cut(name, ".")
+	if s := g.Symbol(graph.StoreKey(table, column)); s.Exists() {
+		return Target{Symbol: s}, nil
+	}
+	var near suggestions
+	for _, store := range g.AllStores() {
+		near.consider(name, store.String(), func() string { return "table:" + store.String() })
+	}
+	return Target{}, near.notFound("table or column " + name)
 }
 
 // SymbolAt returns what the name at an offset declares or stands for, and where that name is.

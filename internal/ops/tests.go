@@ -6,6 +6,7 @@ import (
 
 	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/index"
+	"github.com/faultline/faultline/internal/explore"
 	"github.com/faultline/faultline/internal/graph"
 )
 
@@ -65,7 +66,7 @@ func (s *Service) Tests(ctx context.Context, request TestsRequest) (*TestsResult
 		if err != nil {
 			return nil, err
 		}
-		from, result.Target = origins(target.Symbol), target.Symbol.ID()
+		from, result.Target = explore.Keys(target.Symbol), target.Symbol.ID()
 		result.Unresolved = UnknownUses(snapshot.Graph(), target.Symbol).Unresolved
 	} else {
 		report, err := s.Report(ctx, request.Base)
