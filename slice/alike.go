@@ -42,9 +42,7 @@ func (c *cutter) byInterest(findings []*impact.Finding) (shown []*impact.Finding
 
 // proposeList proposes the places of findings that have one message, a file at a time.
 func (c *cutter) proposeList(findings []*impact.Finding) {
-	c.propose(piece{rank: otherBreaks, role: someFlow, cut: func(e *excerpt) {
-		e.footer = []string{"[" + strconv.Itoa(len(findings)) + " more alike, each a target to slice: " + findings[0].Message + "]"}
-	}})
+	c.announce(otherBreaks, len(findings), findings[0].Message)
 	for _, inFile := range groupBy(findings, func(f *impact.Finding) *graph.File { return f.File }) {
 		var lines []string
 		var each []piece
@@ -58,4 +56,37 @@ func (c *cutter) proposeList(findings []*impact.Finding) {
 			},
 		})
 	}
+}
+
+// lessBulk returns the users to show. Where many read a field only in bulk, it proposes a list of those past the examples.
+func (c *cutter) lessBulk(users [][]graph.Use) (shown [][]graph.Use) {
+	var bulk []piece
+	var example graph.Use
+	for _, uses := range users {
+		if manner(uses) == inBulk {
+			bulk, example = append(bulk, piece{rank: manyUsers, role: aUser, of: uses[0].User()}), uses[0]
+		}
+		if manner(uses) != inBulk || len(bulk) <= examples {
+			shown = append(shown, uses)
+		}
+	}
+	if len(bulk) <= fewAlike || c.Mode == Full {
+		return users
+	}
+	c.announce(manyUsers, len(bulk)-examples, c.reasonFor(example))
+	for _, inFile := range groupBy(bulk[examples:], func(p piece) *graph.Source { return p.of.Source }) {
+		names := []string{inFile[0].fullName()}
+		for _, p := range inFile[1:] {
+			names = append(names, p.shortName())
+		}
+		c.propose(piece{rank: manyUsers, standsFor: inFile, cut: func(e *excerpt) { e.footer = []string{strings.Join(names, ", ")} }})
+	}
+	return shown
+}
+
+// announce proposes the heading of a list.
+func (c *cutter) announce(r rank, count int, what string) {
+	c.propose(piece{rank: r, role: someFlow, cut: func(e *excerpt) {
+		e.footer = []string{"[" + strconv.Itoa(count) + " more alike, each a target to slice: " + what + "]"}
+	}})
 }

@@ -49,3 +49,19 @@ func (s statement) ends() (opening, closing run) {
 	first, last := all[0].undecorated().first, all[len(all)-1].lines().last
 	return run{s.source, first, first}, run{s.source, last, last}
 }
+
+// whole returns the lines of all the fragments of the statement that s is a part of.
+func (s statement) whole() (runs []run) {
+	for _, fragment := range s.fragments() {
+		runs = append(runs, fragment.undecorated())
+	}
+	return runs
+}
+
+// size counts those lines.
+func (s statement) size() (lines int) {
+	for _, r := range s.whole() {
+		lines += r.size()
+	}
+	return lines
+}

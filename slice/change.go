@@ -2,7 +2,6 @@ package slice
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/faultline/faultline/impact"
@@ -17,7 +16,11 @@ func Change(report *impact.Report) Subject {
 }
 
 func (c *cutter) proposeReport(report *impact.Report) {
-	c.before = report.Before
+	c.before, c.broken = report.Before, map[*graph.Source][]label{}
+	for _, f := range report.Findings {
+		at := run{f.File.Source, f.Line(), f.Line()}
+		c.broken[at.source] = append(c.broken[at.source], label{at, severity(f) + ": " + f.Message})
+	}
 	c.propose(piece{cut: func(e *excerpt) { c.noteReport(e, report) }})
 
 	// The edit that changed a route is listed by itself.
@@ -37,7 +40,7 @@ func (c *cutter) proposeReport(report *impact.Report) {
 		case len(change.Findings) > 0:
 			r = firstBreaks
 		}
-		c.proposeChange(r, change, func() { c.proposeEffects(r, change) })
+		c.proposeChange(r, change, func() { c.proposeEffects(r, change) }, func(change *impact.Change) { c.keepWhole(change.After, body) })
 	}
 }
 
@@ -67,9 +70,9 @@ func noteBrokenRoutes(e *excerpt, report *impact.Report) {
 	}
 }
 
-// proposeChange proposes the two signatures of a change, and then its statements.
-func (c *cutter) proposeChange(r rank, change *impact.Change, then func()) {
-	if !c.first(change.Subject(), role(change.ID)) && then == nil {
+// proposeChange proposes the two signatures of a change, and then its effects, its edits and the rest of it.
+func (c *cutter) proposeChange(r rank, change *impact.Change, effects func(), rest func(*impact.Change)) {
+	if !c.first(change.Subject(), role(change.ID)) && effects == nil {
 		return // another subject has brought it
 	}
 	c.propose(piece{
@@ -81,8 +84,8 @@ func (c *cutter) proposeChange(r rank, change *impact.Change, then func()) {
 			}
 		},
 		then: func() {
-			if then != nil {
-				then()
+			if effects != nil {
+				effects()
 			}
 			if !change.After.Exists() {
 				return
@@ -90,7 +93,7 @@ func (c *cutter) proposeChange(r rank, change *impact.Change, then func()) {
 			c.proposeEdits(change)
 			// The declarations of a module are changes of their own.
 			if change.After.Index != facts.Module {
-				c.keepWhole(change.After, body)
+				rest(change)
 			}
 		},
 	})
@@ -109,10 +112,7 @@ func (c *cutter) proposeEffects(r rank, change *impact.Change) {
 		}
 		c.propose(piece{
 			rank: r, role: aFinding, of: f.Owner(), site: f.Site,
-			cut: func(e *excerpt) {
-				c.cutFinding(e, f)
-				e.labels = append(e.labels, label{f.File.Source, f.Line(), fmt.Sprintf("%s: %s", severity(f), f.Message)})
-			},
+			cut:  func(e *excerpt) { c.cutFinding(e, f) },
 			then: func() { c.followFinding(f, 1) },
 		})
 	}

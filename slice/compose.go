@@ -20,8 +20,9 @@ func (c *cutter) compose(listTokens int) *Slice {
 	s := new(Slice)
 	lines := slices.Clone(c.notes)
 	for _, p := range c.shown {
-		lines = slices.AppendSeq(append(lines, ""), p.render)
-		s.Files = append(s.Files, File{p.Path, p.runs()})
+		runs, _ := p.layout()
+		lines = append(append(lines, ""), p.render()...)
+		s.Files = append(s.Files, File{p.Path, runs})
 	}
 	if len(c.footer) > 0 {
 		lines = append(append(lines, ""), c.footer...)

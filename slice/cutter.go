@@ -27,8 +27,9 @@ type cutter struct {
 	Options
 	err error // the first, after which nothing that is made counts
 
-	meter meter
-	pages map[*graph.Source]*page
+	meter  meter
+	pages  map[*graph.Source]*page
+	broken map[*graph.Source][]label
 	draft
 }
 
@@ -60,6 +61,13 @@ func newCutter(ctx context.Context, now *index.Snapshot, options Options) *cutte
 }
 
 func (c *cutter) propose(p piece) { c.queues[p.rank] = append(c.queues[p.rank], p) }
+
+// later puts off the search for more pieces, and owns up to them if their rank never has a turn.
+func (c *cutter) later(r rank, search func()) {
+	p := deferred(r, search)
+	p.role = someFlow
+	c.propose(p)
+}
 
 // first reports whether s has not had this role before.
 func (c *cutter) first(s graph.Symbol, r role) bool {
@@ -174,8 +182,8 @@ func (c *cutter) has(p piece) bool {
 	}
 	var e excerpt
 	p.cut(&e)
-	return len(e.runs) > 0 && len(e.notes)+len(e.labels) == 0 && !slices.ContainsFunc(e.runs, func(r run) bool {
-		return c.pages[r.source] == nil || c.pages[r.source].count(r) < r.size()
+	return len(e.runs) > 0 && len(e.notes)+len(e.labels)+len(e.failing) == 0 && !slices.ContainsFunc(e.runs, func(r run) bool {
+		return c.pages[r.source] == nil || !c.pages[r.source].shows(r)
 	})
 }
 
@@ -207,7 +215,7 @@ func (c *cutter) take(p piece, limit int) bool {
 	for i, page := range touched {
 		if page.tokens == 0 {
 			c.shown = append(c.shown, page)
-			c.propose(piece{rank: details, role: someContext, cut: func(e *excerpt) { e.imports = page.Source }})
+			c.proposeImports(page.Source, p.rank)
 		}
 		page.tokens = sizes[i]
 	}
@@ -218,20 +226,30 @@ func (c *cutter) take(p piece, limit int) bool {
 	return true
 }
 
-// mark adds an excerpt to its pages, or takes it back, and returns them.
+// mark adds an excerpt to its pages, or takes it back, and returns those to which it adds something.
 func (c *cutter) mark(e *excerpt, by int32) (touched []*page) {
-	for _, r := range e.runs {
-		p := c.page(c.now, r.source)
-		if p.mark(r, by); !slices.Contains(touched, p) {
+	touch := func(source *graph.Source) *page {
+		p := c.page(c.now, source)
+		if !slices.Contains(touched, p) {
 			touched = append(touched, p)
+		}
+		return p
+	}
+	for _, r := range e.runs {
+		if c.page(c.now, r.source).mark(r, by) {
+			touch(r.source)
 		}
 	}
 	for _, l := range e.labels {
-		c.page(c.now, l.source).label(l, by)
+		p := touch(l.source)
+		p.labels = stack(p.labels, l, by)
+	}
+	for _, s := range e.failing {
+		p := touch(s.source)
+		p.failing = stack(p.failing, s, by)
 	}
 	if e.imports != nil {
-		p := c.page(c.now, e.imports)
-		p.imports, touched = by > 0, append(touched, p)
+		touch(e.imports).imports = by > 0
 	}
 	return touched
 }
@@ -248,5 +266,6 @@ func (c *cutter) page(snapshot *index.Snapshot, source *graph.Source) *page {
 		}
 		c.pages[source] = newPage(source, string(text))
 	}
+	c.pages[source].broken = c.broken[source]
 	return c.pages[source]
 }

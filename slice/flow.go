@@ -106,6 +106,17 @@ func (s statement) altered() (defs []facts.DefID) {
 	return slices.DeleteFunc(defs, func(id facts.DefID) bool { return !assigns(&f.Defs[id]) || f.Defs[id].Decl != 0 })
 }
 
+// seenFrom returns the offset from which a variable shows what s does to it: that of s, or of a loop that the variable outlives.
+func (s statement) seenFrom(variable facts.DefID) uint32 {
+	from := s
+	for outer := s.parent(); outer.id > s.source.Facts.Defs[variable].Stmt; outer = outer.parent() {
+		if outer.stmt().Kind == facts.Loop {
+			from = outer
+		}
+	}
+	return from.stmt().Span.Start
+}
+
 // preparations returns the statements before a site that alter what it is given.
 func preparations(source *graph.Source, site facts.ExprID) (all []statement) {
 	s, given := statementOf(source, site), sources(source.Facts, operands(source, site))
@@ -123,15 +134,15 @@ func preparations(source *graph.Source, site facts.ExprID) (all []statement) {
 // flow is where some values go within one function or module.
 type flow struct {
 	within     graph.Symbol
-	site       facts.ExprID // where they come from, unless they are parameters
-	defs       map[facts.DefID]bool
+	site       facts.ExprID           // where they come from, unless they are parameters
+	defs       map[facts.DefID]uint32 // each with the offset from which it holds one of them
 	statements map[facts.StmtID]bool
 }
 
 // flowOfResult follows what the statement of a site computes.
 func flowOfResult(source *graph.Source, site facts.ExprID) flow {
 	s := statementOf(source, site)
-	w := flow{s.runner(), site, map[facts.DefID]bool{}, map[facts.StmtID]bool{}}
+	w := flow{s.runner(), site, map[facts.DefID]uint32{}, map[facts.StmtID]bool{}}
 	if s.stmt().Kind != facts.Declare {
 		w.add(s)
 		w.spread()
@@ -141,7 +152,7 @@ func flowOfResult(source *graph.Source, site facts.ExprID) flow {
 
 // flowOf follows what some statements of one function compute.
 func flowOf(statements []statement) flow {
-	w := flow{statements[0].runner(), 0, map[facts.DefID]bool{}, map[facts.StmtID]bool{}}
+	w := flow{statements[0].runner(), 0, map[facts.DefID]uint32{}, map[facts.StmtID]bool{}}
 	for _, s := range statements {
 		if s.stmt().Kind != facts.Declare {
 			w.add(s)
@@ -153,9 +164,9 @@ func flowOf(statements []statement) flow {
 
 // flowOfParameters follows what a function is given.
 func flowOfParameters(function graph.Symbol) flow {
-	w := flow{function, 0, map[facts.DefID]bool{}, map[facts.StmtID]bool{}}
+	w := flow{function, 0, map[facts.DefID]uint32{}, map[facts.StmtID]bool{}}
 	for _, p := range function.Params() {
-		w.defs[p.Def] = true
+		w.defs[p.Def] = 0
 	}
 	w.spread()
 	return w
@@ -168,7 +179,9 @@ func (w flow) add(s statement) {
 	for _, fragment := range s.fragments() {
 		w.statements[fragment.id] = true
 		for _, id := range fragment.altered() {
-			w.defs[id] = true
+			if since, known := w.defs[id]; !known || fragment.seenFrom(id) < since {
+				w.defs[id] = fragment.seenFrom(id)
+			}
 		}
 	}
 	// What a callback returns goes to the call that it is given to.
@@ -194,15 +207,23 @@ func (w flow) spread() {
 
 // reaches reports whether any of the expressions names one of the values.
 func (w flow) reaches(exprs []facts.Expr) bool {
-	f := w.within.Source.Facts
-	return slices.ContainsFunc(sources(f, exprs), func(id facts.DefID) bool {
-		if x := &f.Exprs[root(f, f.Defs[id].Value)]; x.Kind == facts.Given && !w.defs[id] {
-			argument, _ := x.Position()
-			return argument != facts.Annotated && w.feeds(x.Operand())
-		}
-		d := &f.Defs[id]
-		return w.defs[id] || assigns(d) && (d.Value != 0 || d.Type != 0) && w.statements[d.Stmt]
+	return slices.ContainsFunc(exprs, func(x facts.Expr) bool {
+		return x.Kind == facts.Name && slices.ContainsFunc(origins(w.within.Source.Facts, x.Def()), func(id facts.DefID) bool { return w.holds(id, x.Pos) })
 	})
+}
+
+// holds reports whether a definition has one of the values where it is read.
+func (w flow) holds(id facts.DefID, at uint32) bool {
+	f := w.within.Source.Facts
+	if since, known := w.defs[id]; known && since <= at {
+		return true
+	}
+	d := &f.Defs[id]
+	if x := &f.Exprs[root(f, d.Value)]; x.Kind == facts.Given {
+		argument, _ := x.Position()
+		return argument != facts.Annotated && w.feeds(x.Operand())
+	}
+	return assigns(d) && (d.Value != 0 || d.Type != 0) && w.statements[d.Stmt]
 }
 
 // feeds reports whether a call may give one of the values to its callbacks.

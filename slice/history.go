@@ -3,6 +3,7 @@ package slice
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/faultline/faultline/impact"
@@ -23,15 +24,56 @@ func (c *cutter) history(change *impact.Change) []string {
 	case impact.Renamed:
 		what = "renamed to " + change.After.Name()
 	}
-	old := c.quote(formerSignature(change))
-	if change.After.Exists() && change.After.Index != facts.Module && len(old) > 0 &&
-		c.words(c.before, declaring(change.Before)) == c.words(c.now, declaring(change.After)) {
-		old = nil
+	old := formerSignature(change)
+	if change.After.Exists() && change.After.Index != facts.Module && len(old) > 0 {
+		was, is := declaring(change.Before), declaring(change.After)
+		if c.words(c.before, was) == c.words(c.now, is) {
+			old = nil
+		} else if was.lines().size() > shortSignature {
+			return c.difference(name+": "+what+".", was, is)
+		}
 	}
 	if len(old) == 0 {
 		return []string{name + ": " + what + "."}
 	}
-	return append([]string{name + ": " + what + ". It was:"}, old...)
+	return append([]string{name + ": " + what + ". It was:"}, c.quote(old)...)
+}
+
+// shortSignature is the number of lines up to which an old signature is quoted whole.
+const shortSignature = 4
+
+// difference gives a long signature of the baseline by how it differs from the new one, which is shown.
+func (c *cutter) difference(head string, was, is statement) []string {
+	lost, gained := c.linesOnlyIn(c.before, was, c.now, is), c.linesOnlyIn(c.now, is, c.before, was)
+	if len(lost)+len(gained) == 0 { // its lines have changed places
+		return append([]string{head + " It was:"}, c.quote(was.abridged())...)
+	}
+	var numbers []string
+	for _, r := range gained {
+		numbers = append(numbers, strconv.Itoa(r.first))
+	}
+	place := "line " + strings.Join(numbers, ", ")
+	if len(numbers) > 1 {
+		place = "lines " + strings.Join(numbers, ", ")
+	}
+	switch {
+	case len(lost) == 0:
+		return []string{head + " It was the same without " + place + "."}
+	case len(gained) == 0:
+		head += " It also had:"
+	default:
+		head += " In place of " + place + " it had:"
+	}
+	return append([]string{head}, c.quote(lost)...)
+}
+
+// linesOnlyIn returns the lines of one snapshot's statement that another's does not have.
+func (c *cutter) linesOnlyIn(here *index.Snapshot, s statement, there *index.Snapshot, other statement) []run {
+	known := map[string]bool{}
+	for _, r := range other.lines().each() {
+		known[strings.TrimSpace(c.page(there, r.source).line(r.first))] = true
+	}
+	return slices.DeleteFunc(s.lines().each(), func(r run) bool { return known[strings.TrimSpace(c.page(here, r.source).line(r.first))] })
 }
 
 func formerSignature(change *impact.Change) []run {

@@ -82,10 +82,11 @@ func (c *cutter) proposeVariable(s graph.Symbol) {
 	}
 }
 
-// proposeModels proposes those that a function names, or whose columns it does. The written ones come first.
+// proposeModels proposes those that a function names, or whose columns it does. The written ones come first,
+// and one of which it only reads a column in passing is a far hop.
 func (c *cutter) proposeModels(function graph.Symbol, r rank) {
 	f, uses := function.Source.Facts, c.graph.UsesBy(function.Key())
-	for _, kind := range []graph.EdgeKind{graph.Writes, graph.Calls, graph.Reads, graph.References} {
+	for _, kind := range []graph.EdgeKind{graph.Writes, graph.Calls, graph.References, graph.Reads} {
 		for _, use := range uses {
 			used := c.graph.Symbol(use.To)
 			if use.Kind != kind || !used.Exists() || f.Name(f.NameOf(use.Site)) != used.Name() {
@@ -94,7 +95,9 @@ func (c *cutter) proposeModels(function graph.Symbol, r rank) {
 			if used.Decl().Kind == facts.Field {
 				used = used.Parent()
 			}
-			if c.isModel(used) {
+			if c.isModel(used) && kind == graph.Reads {
+				c.proposeType(used, max(r, farHops))
+			} else if c.isModel(used) {
 				c.proposeType(used, max(r, otherUsers))
 			}
 		}

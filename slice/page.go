@@ -1,11 +1,10 @@
 package slice
 
 import (
-	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
 
@@ -15,35 +14,45 @@ type page struct {
 	text string
 	// exact is set where no line may be added to those that are wanted.
 	exact bool
+	// broken labels the findings of the pending change, so that no piece shows one as if it were sound.
+	broken []label
 
 	wanted  []int32 // by line, how many runs have it
-	labels  map[int][]string
-	imports bool // whether the imports of the module have ghosts
-	tokens  int  // zero while nothing is kept
+	labels  []label
+	failing []statement // all of whose names have ghosts, kept or not
+	imports bool        // whether the other imports of the module have ghosts
+	tokens  int         // zero while nothing is kept
+
+	// A page is measured again for each piece, so it remembers what no draft changes.
+	costs    []int32 // by line; zero until it is counted
+	mentions map[facts.StmtID][]mention
 }
 
 func newPage(source *graph.Source, text string) *page {
-	return &page{Source: source, text: text, wanted: make([]int32, lastLine(source)+1), labels: map[int][]string{}}
+	lines := lastLine(source) + 1
+	return &page{Source: source, text: text, wanted: make([]int32, lines), costs: make([]int32, lines), mentions: map[facts.StmtID][]mention{}}
 }
 
 func (p *page) clear() {
 	clear(p.wanted)
-	clear(p.labels)
-	p.imports, p.tokens = false, 0
+	p.labels, p.failing, p.imports, p.tokens = nil, nil, false, 0
 }
 
-func (p *page) mark(r run, by int32) {
+// mark reports whether any line of the run was not wanted before.
+func (p *page) mark(r run, by int32) (grown bool) {
 	for n := max(r.first, 1); n <= min(r.last, len(p.wanted)-1); n++ {
+		grown = grown || p.wanted[n] == 0
 		p.wanted[n] += by
 	}
+	return grown
 }
 
-func (p *page) label(l label, by int32) {
-	if labels := p.labels[l.line]; by > 0 {
-		p.labels[l.line] = append(labels, l.text)
-	} else {
-		p.labels[l.line] = labels[:len(labels)-1]
+// stack adds an item, or takes back the last.
+func stack[T any](items []T, item T, by int32) []T {
+	if by < 0 {
+		return items[:len(items)-1]
 	}
+	return append(items, item)
 }
 
 // count returns how many lines of a run are kept.
@@ -54,88 +63,78 @@ func (p *page) count(r run) (kept int) {
 	return kept
 }
 
+// shows reports whether all of a run is kept.
+func (p *page) shows(r run) bool {
+	wanted := r.size() <= 0 || r.first > 0 && r.last < len(p.wanted) && !slices.Contains(p.wanted[r.first:r.last+1], 0)
+	return wanted || p.count(r) == r.size()
+}
+
 func (p *page) line(n int) string {
 	span := p.Facts.Layout.LineSpan(n)
 	return p.text[span.Start:span.End]
 }
 
-// shortLine is the length up to which a line costs about as much as the mark
-// and the ghost that would stand in for it.
-const shortLine = 60
+// The lengths up to which a line, or two lines of comment, cost about as much as the mark that would stand in for them.
+const (
+	shortLine    = 60
+	shortComment = 40
+)
 
 // bridges reports whether a gap is too small to be worth pruning.
 func (p *page) bridges(first, last int) bool {
-	length := func(n int) int { return len(strings.TrimSpace(p.line(n))) }
-	return first > last || !p.exact && (first == last && length(first) <= shortLine || first+1 == last && length(first)+length(last) == 0)
+	if first > last || p.exact || last > first+1 {
+		return first > last
+	}
+	if first == last {
+		return len(strings.TrimSpace(p.line(first))) <= shortLine
+	}
+	length := 0
+	for n := first; n <= last; n++ {
+		line := strings.TrimSpace(p.line(n))
+		if length += len(line); line != "" && !strings.HasPrefix(line, p.commentMark()) {
+			return false
+		}
+	}
+	return length <= shortComment
 }
 
-// runs returns the kept lines, with those merged that touch.
+// closes reports whether a line does nothing but end what others began.
+func (p *page) closes(n int) bool {
+	line := strings.TrimSpace(p.line(n))
+	return line != "" && strings.Trim(line, ")]};,") == ""
+}
+
+// runs returns the kept lines, with those merged that touch. A run takes the
+// brackets that close it, without which a block would seem to go on in the gap.
 func (p *page) runs() (runs [][2]int) {
-	for n, wanted := range p.wanted {
-		switch last := len(runs) - 1; {
-		case wanted == 0:
-		case last >= 0 && p.bridges(runs[last][1]+1, n-1):
+	for n := 1; n < len(p.wanted); n++ {
+		if p.wanted[n] == 0 {
+			continue
+		}
+		first := n
+		for n+1 < len(p.wanted) && (p.wanted[n+1] > 0 || !p.exact && p.closes(n+1)) {
+			n++
+		}
+		if last := len(runs) - 1; last >= 0 && p.bridges(runs[last][1]+1, first-1) {
 			runs[last][1] = n
-		default:
-			runs = append(runs, [2]int{n, n})
+		} else {
+			runs = append(runs, [2]int{first, n})
 		}
 	}
 	return runs
 }
 
-// render yields the lines that stand for the page in a slice.
-func (p *page) render(yield func(string) bool) {
-	runs := p.runs()
-	ghosts, next := p.ghosts(runs), 1
-	all := func(lines []string) bool {
-		return !slices.ContainsFunc(lines, func(line string) bool { return !yield(line) })
-	}
-	if !yield(p.Path) {
-		return
-	}
-	for _, r := range runs {
-		if !all(p.gap(next, r[0]-1, ghosts)) {
-			return
-		}
-		for next = r[0]; next <= r[1]; next++ {
-			if !all(p.remarks(next)) || !yield(strconv.Itoa(next)+"\t"+p.line(next)) {
-				return
-			}
+// layout returns the runs that are shown, and their ghosts. A ghost that would have a gap to itself gives way to its line.
+func (p *page) layout() (runs [][2]int, ghosts []ghost) {
+	runs = p.runs()
+	ghosts = p.ghosts(runs)
+	for i := 1; i < len(runs) && !p.exact; i++ {
+		lone := runs[i][0] - 1
+		if runs[i-1][1]+1 == lone && len(p.line(lone)) <= 2*shortLine && slices.ContainsFunc(ghosts, func(g ghost) bool { return g.line == lone }) {
+			runs[i-1][1] = runs[i][1]
+			runs, i = slices.Delete(runs, i, i+1), i-1
+			ghosts = p.ghosts(runs)
 		}
 	}
-	all(p.gap(next, len(p.wanted)-1, ghosts))
-}
-
-func (p *page) remarks(n int) (lines []string) {
-	for _, text := range p.labels[n] {
-		if line := "[" + text + "]"; !slices.Contains(lines, line) {
-			lines = append(lines, line)
-		}
-	}
-	return lines
-}
-
-// gap returns what stands in for a range of pruned lines.
-func (p *page) gap(first, last int, ghosts []ghost) []string {
-	if first > last {
-		return nil
-	}
-	return append([]string{"[" + lineRange(first, last) + " pruned]"}, p.haunt(first, last, ghosts)...)
-}
-
-func lineRange(first, last int) string {
-	if first == last {
-		return fmt.Sprintf("line %d", first)
-	}
-	return fmt.Sprintf("lines %d-%d", first, last)
-}
-
-// measure counts the page's tokens, and may stop once they pass a limit.
-func (p *page) measure(m meter, limit int) (tokens int) {
-	for line := range p.render {
-		if tokens += m.line(line); tokens > limit {
-			break
-		}
-	}
-	return tokens
+	return runs, ghosts
 }

@@ -18,10 +18,11 @@ const (
 	outline                  // the members of a subject
 	firstUsers               // and the uses of a result that changed
 	body                     // a subject's unchanged statements
-	otherUsers               // and for a route, what its handler runs
-	details                  // uses of a result that did not change, imports, decorators
-	farHops                  // what is two or more edges away, and callees
-	surroundings             // the lines around an anchor
+	otherUsers               // a few more, the signatures of callees, and for a route what its handler runs
+	manyUsers                // the rest of them
+	details                  // uses of a result that did not change, the subject's imports, decorators
+	farHops                  // what is two or more edges away, and the statements of callees
+	surroundings             // the lines around an anchor, and other files' imports
 	rounding                 // the rest of a function that is mostly kept
 	wholeFile                // in which a hidden target may be
 	rankCount
@@ -37,6 +38,7 @@ const (
 	aUser       role = "user"
 	aDependency role = "dependency"
 	aCallee     role = "callee"
+	aMethod     role = "method"
 	aVariable   role = "variable"
 	aType       role = "type"
 	someLines   role = "selection"
@@ -70,11 +72,10 @@ type run struct {
 	first, last int
 }
 
-// label is a remark that stands above a line.
+// label is a remark that stands above the first line of a run that is kept, if any is.
 type label struct {
-	source *graph.Source
-	line   int
-	text   string
+	run
+	text string
 }
 
 // excerpt is what a piece adds to a slice.
@@ -84,6 +85,7 @@ type excerpt struct {
 	runs    []run
 	labels  []label
 	anchors []statement
+	failing []statement // which are to be mended, and so have a ghost for every name
 	// imports is a file whose imported names are to have ghosts too.
 	imports *graph.Source
 }
@@ -114,5 +116,5 @@ func (e *excerpt) signature(s graph.Symbol) {
 
 // explain says why a declaration is there.
 func (e *excerpt) explain(s graph.Symbol, reason string) {
-	e.labels = append(e.labels, label{s.Source, extent(s).first, reason})
+	e.labels = append(e.labels, label{run{s.Source, extent(s).first, max(extent(s).first, s.Line())}, reason})
 }

@@ -25,7 +25,7 @@ func (c *cutter) proposeRoute(route graph.Route) {
 	c.keepWhole(handler, outline)
 	if c.Direction.down() {
 		c.proposeSchemas(handler)
-		c.proposeCallees(handler, firstUsers, c.Depth)
+		c.proposeCallees(handler, firstUsers, firstUsers, c.Depth)
 		c.proposeModels(handler, otherUsers)
 		c.proposeDependencies(handler, details)
 	}
@@ -46,10 +46,10 @@ func (c *cutter) proposeSchemas(handler graph.Symbol) {
 	c.proposeVariablesIn(handler)
 }
 
-// proposeMiddleware names it before it shows any: what many routes share says the least about this one.
+// proposeMiddleware names it before it shows any, and shows the innermost first: what many routes share says the least about this one.
 func (c *cutter) proposeMiddleware(route graph.Route) {
 	var names []string
-	for _, key := range route.Before {
+	for _, key := range slices.Backward(route.Before) {
 		s := c.graph.Symbol(key)
 		if !s.Exists() || s.Decl().Kind == facts.Class {
 			continue
@@ -60,8 +60,8 @@ func (c *cutter) proposeMiddleware(route graph.Route) {
 			names = append(names, s.QualifiedName())
 		}
 	}
-	if len(names) > 0 {
-		c.propose(piece{rank: body, role: someFlow, cut: func(e *excerpt) { e.note("Before it run %s.", strings.Join(names, ", ")) }})
+	if slices.Reverse(names); len(names) > 0 {
+		c.propose(piece{rank: outline, role: someFlow, cut: func(e *excerpt) { e.note("Before it run %s.", strings.Join(names, ", ")) }})
 	}
 }
 
@@ -78,25 +78,23 @@ func (c *cutter) proposeDependencies(s graph.Symbol, work rank) {
 	}
 }
 
-// proposeDependency proposes the signature of s, and then its statements.
+// proposeDependency proposes the signature of s with its work: the one says nothing without the other.
 func (c *cutter) proposeDependency(s graph.Symbol, reason string, work rank) {
 	if !c.first(s, aDependency) {
 		return
 	}
-	callable := s.Decl().Kind.Callable()
 	c.propose(piece{
 		rank: work, role: aDependency, of: s,
 		cut: func(e *excerpt) {
-			if e.signature(s); callable {
+			if e.signature(s); s.Decl().Kind.Callable() {
 				e.explain(s, reason)
+				c.cutWork(e, s)
 			}
 		},
 		then: func() {
-			if c.proposeDependencies(s, work); callable {
-				c.proposeWork(s, work)
-			}
+			c.proposeDependencies(s, work)
 			if work < farHops {
-				c.proposeCallees(s, farHops, 1)
+				c.proposeCallees(s, farHops, farHops, 1)
 			}
 		},
 	})

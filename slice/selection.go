@@ -73,7 +73,7 @@ func (c *cutter) proposeAround(file *graph.File, chosen run) {
 	}
 	for _, edge := range file.Edges {
 		if used := c.graph.Symbol(edge.To); edge.Site != 0 && used.Exists() && chosen.first <= file.Line(edge.Site) && file.Line(edge.Site) <= chosen.last {
-			c.proposeUsed(used, edge.Kind)
+			c.proposeUsed(used, edge)
 		}
 	}
 }
@@ -91,9 +91,9 @@ func definitionsFor(statements []statement) (all []statement) {
 	return all
 }
 
-func (c *cutter) proposeUsed(s graph.Symbol, how graph.EdgeKind) {
+func (c *cutter) proposeUsed(s graph.Symbol, how graph.Edge) {
 	switch kind := s.Decl().Kind; {
-	case !c.Direction.down() || how == graph.Imports:
+	case !c.Direction.down() || how.Kind == graph.Imports || c.buildsModel(how):
 	case kind == facts.Class:
 		c.proposeType(s, details)
 	case kind.Callable() && c.first(s, aCallee):

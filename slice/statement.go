@@ -12,6 +12,8 @@ const (
 	// longStatement is the number of lines past which a statement is mostly
 	// data, such as a table or a form, and may be shown in part.
 	longStatement = 24
+	// vastStatement is that past which even a failing one may be, such as all the markup of a page.
+	vastStatement = 80
 	// margin is how many lines are kept on either side of an anchor.
 	margin = 2
 )

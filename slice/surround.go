@@ -60,7 +60,7 @@ func (p *page) above(s statement, function graph.Symbol) run {
 			top = max(r.first-margin, s.at(earlier.id-1).lines().last+1)
 		}
 	}
-	for top < r.first && strings.TrimSpace(p.line(top)) == "" {
+	for top < r.first && (strings.TrimSpace(p.line(top)) == "" || p.closes(top)) {
 		top++
 	}
 	return run{s.source, top, r.first - 1}

@@ -1,6 +1,7 @@
 package slice
 
 import (
+	"path"
 	"slices"
 
 	"github.com/faultline/faultline/internal/facts"
@@ -21,7 +22,7 @@ func Symbol(s graph.Symbol, from Place) Subject {
 }
 
 func (c *cutter) proposeSymbol(s graph.Symbol, from Place) {
-	users := c.usersOf(s)
+	users, methods := c.usersAndMethodsOf(s)
 	c.propose(piece{cut: func(e *excerpt) {
 		e.note("%s, a %s%s.", s.ID(), c.describe(s), withUsers(len(users)))
 		if unknown, skipped := c.noteUnknownUsers(e, s), c.noteSkipped(e); !unknown && !skipped && len(users) == 0 && !c.isServed(s) {
@@ -33,6 +34,7 @@ func (c *cutter) proposeSymbol(s graph.Symbol, from Place) {
 	c.proposePlace(from)
 	c.admitDispatch(s)
 	c.keepWhole(s, body)
+	c.proposeMethods(methods)
 	c.proposeUsers(users, details)
 	if !c.Direction.down() {
 		return
@@ -41,13 +43,54 @@ func (c *cutter) proposeSymbol(s graph.Symbol, from Place) {
 		c.proposeType(base, body)
 	}
 	c.proposeVariablesIn(s)
-	// Callees that were asked for go as deep as callers. Otherwise they are an afterthought.
+	// Callees that were asked for go as deep as callers. Otherwise their work is an afterthought.
 	if c.Direction == Down {
-		c.proposeCallees(s, otherUsers, c.Depth)
+		c.proposeCallees(s, otherUsers, otherUsers, c.Depth)
 	} else {
-		c.proposeCallees(s, farHops, max(c.Depth-1, 1))
+		c.proposeCallees(s, otherUsers, farHops, max(c.Depth-1, 1))
 	}
 	c.proposeTypesIn(s, farHops)
+	if s.Decl().Kind == facts.Class {
+		c.later(farHops, func() { c.proposeNeedsOf(append(members(s), methods...)) })
+	}
+}
+
+// usersAndMethodsOf sets apart the methods that are declared outside a class, which name it and are no users of it.
+func (c *cutter) usersAndMethodsOf(s graph.Symbol) (users [][]graph.Use, methods []graph.Symbol) {
+	for _, uses := range c.usersOf(s) {
+		user := uses[0].User()
+		receiver := user.Source.Facts.Name(user.Decl().Receiver)
+		if s.Decl().Kind == facts.Class && receiver == s.Name() && path.Dir(user.Source.Path) == path.Dir(s.Source.Path) {
+			methods = append(methods, user)
+		} else {
+			users = append(users, uses)
+		}
+	}
+	return users, methods
+}
+
+// proposeMethods proposes the signatures of some, and their bodies once the class has had its first users.
+func (c *cutter) proposeMethods(methods []graph.Symbol) {
+	for _, m := range methods {
+		c.propose(piece{
+			rank: outline, role: aMethod, of: m,
+			cut:  func(e *excerpt) { e.signature(m) },
+			then: func() { c.keepWhole(m, manyUsers) },
+		})
+	}
+}
+
+// proposeNeedsOf proposes what the members of a class use from outside it.
+func (c *cutter) proposeNeedsOf(members []graph.Symbol) {
+	for _, m := range members {
+		c.first(m, aCallee)
+	}
+	for _, m := range members {
+		c.later(farHops, func() {
+			c.proposeCallees(m, farHops, surroundings, 1)
+			c.proposeTypesIn(m, farHops)
+		})
+	}
 }
 
 func withUsers(n int) string {
@@ -63,6 +106,8 @@ func (c *cutter) describe(s graph.Symbol) string {
 		return "column"
 	case len(stores) > 0:
 		return "model"
+	case s.Decl().Form == facts.Interface || s.Decl().Form == facts.Struct:
+		return "type"
 	}
 	return s.Decl().Kind.String()
 }

@@ -76,6 +76,8 @@ func isComputed(f *facts.File, call facts.ExprID) bool {
 	switch callee := &f.Exprs[f.Exprs[call].B]; callee.Kind {
 	case facts.Member:
 		return false // it has a name, though its receiver is not known
+	case facts.Lambda:
+		return false // it is written in place
 	case facts.Name:
 		return slices.ContainsFunc(origins(f, callee.Def()), func(id facts.DefID) bool { return assigns(&f.Defs[id]) })
 	}

@@ -2,6 +2,7 @@ package slice
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 
 	"github.com/faultline/faultline/internal/facts"
@@ -35,9 +36,26 @@ func (c *cutter) usersOf(s graph.Symbol) [][]graph.Use {
 		taken[group[0].File]++
 	}
 	slices.SortStableFunc(groups, func(a, b []graph.Use) int {
-		return cmp.Or(cmp.Compare(a[0].File.Kind, b[0].File.Kind), cmp.Compare(a[0].Flags&graph.Implicit, b[0].Flags&graph.Implicit), cmp.Compare(turns[a[0].User()], turns[b[0].User()]))
+		return cmp.Or(cmp.Compare(a[0].File.Kind, b[0].File.Kind), cmp.Compare(manner(a), manner(b)), cmp.Compare(turns[a[0].User()], turns[b[0].User()]))
 	})
 	return groups
+}
+
+// The ways to use a symbol, from the one that says most about it.
+const (
+	byName = iota
+	unnamed
+	inBulk // it is read with all the fields around it, as by a route that returns them
+)
+
+func manner(uses []graph.Use) int {
+	switch {
+	case slices.ContainsFunc(uses, func(u graph.Use) bool { return u.Flags&graph.Implicit == 0 }):
+		return byName
+	case uses[0].Kind == graph.Reads:
+		return inBulk
+	}
+	return unnamed
 }
 
 // targets returns what a symbol has an edge of some kind to, each once.
@@ -56,10 +74,12 @@ func (c *cutter) proposeUsers(users [][]graph.Use, results rank) {
 	if !c.Direction.up() {
 		return
 	}
-	for i, uses := range users {
-		r := otherUsers
+	for i, uses := range c.lessBulk(users) {
+		r := manyUsers
 		if i == 0 {
 			r = firstUsers
+		} else if i <= fewAlike {
+			r = otherUsers
 		}
 		c.proposeUser(piece{rank: r, role: aUser}, uses, 1, max(r, results))
 	}
@@ -109,9 +129,8 @@ func (c *cutter) reasonFor(use graph.Use) string {
 	return reason
 }
 
-// site keeps the statement of an expression, and those that define its
-// operands. Unless it has to be whole, a long statement is cut to the site.
-func (e *excerpt) site(source *graph.Source, site facts.ExprID, whole bool) {
+// site keeps the statement of an expression, and those that define its operands. A long statement is cut to the site.
+func (e *excerpt) site(source *graph.Source, site facts.ExprID, failing bool) {
 	f, s := source.Facts, statementOf(source, site)
 	first, last := source.Line(site), source.Line(site)
 	for _, x := range operands(source, site) {
@@ -123,13 +142,10 @@ func (e *excerpt) site(source *graph.Source, site facts.ExprID, whole bool) {
 		if fragment == s || lines.first <= last && first <= lines.last {
 			e.keep(fragment.around(first, last)...)
 		}
-		if whole && !s.imports() {
-			e.keep(lines)
-		}
 	}
 	for _, id := range sources(f, operands(source, site)) {
 		// A ghost will do for a variable of the module, unless the site is to be mended.
-		if d := &f.Defs[id]; assigns(d) && s.at(d.Stmt).head() != s.head() && (whole || d.Decl == 0) {
+		if d := &f.Defs[id]; assigns(d) && s.at(d.Stmt).head() != s.head() && (failing || d.Decl == 0) {
 			e.anchor(s.at(d.Stmt).head(), s.at(d.Stmt).head().abridged()...)
 		}
 	}
@@ -154,23 +170,34 @@ func (c *cutter) followSite(source *graph.Source, site facts.ExprID, hops int, r
 	function, result := s.runner(), flowOfResult(source, site)
 	c.follow(results, slices.DeleteFunc(result.steps(), func(step statement) bool { return step == s.head() }))
 	c.follow(max(results, details), preparations(source, site))
-	c.propose(piece{rank: max(results, details), role: someFlow, cut: func(e *excerpt) {
-		e.importOf(source, site)
-		e.signature(function)
+	c.propose(piece{rank: max(results, details), role: someFlow, cut: func(e *excerpt) { e.signature(function) }})
+	c.propose(piece{rank: surroundings, role: someContext, cut: func(e *excerpt) {
+		// A name out of a long list costs more than it tells.
+		if e.importOf(source, site); slices.ContainsFunc(e.runs, func(r run) bool { return r != e.runs[0] }) {
+			e.runs = nil
+		}
 	}})
 
 	if hops < c.Depth && c.Direction.up() && result.leaves() && c.first(function, aFarUser) {
-		far := deferred(farHops, func() { c.proposeFarCallers(function, hops+1) })
-		far.role = someFlow
-		c.propose(far)
+		c.later(farHops, func() { c.proposeFarCallers(function, hops+1) })
 	}
 }
 
+// proposeFarCallers proposes a few. More would fill any budget, and say nothing new about the subject.
 func (c *cutter) proposeFarCallers(function graph.Symbol, hops int) {
+	var calls []graph.Use
 	for _, uses := range c.usersOf(function) {
 		if i := slices.IndexFunc(uses, func(u graph.Use) bool { return u.Kind == graph.Calls }); i >= 0 {
-			c.proposeUser(piece{rank: farHops, role: aFarUser}, uses[i:i+1], hops, farHops)
+			calls = append(calls, uses[i])
 		}
+	}
+	if len(calls) > fewAlike && c.Mode != Full {
+		rest := fmt.Sprintf("[%d more call %s]", len(calls)-examples, function.ID())
+		c.propose(piece{rank: farHops, role: someFlow, cut: func(e *excerpt) { e.footer = []string{rest} }})
+		calls = calls[:examples]
+	}
+	for _, call := range calls {
+		c.proposeUser(piece{rank: farHops, role: aFarUser}, []graph.Use{call}, hops, farHops)
 	}
 }
 
@@ -179,8 +206,15 @@ func (c *cutter) follow(r rank, steps []statement) {
 	if len(steps) > 0 {
 		c.propose(piece{
 			rank: r, role: someFlow,
-			cut:  func(e *excerpt) { e.anchor(steps[0], steps[0].abridged()...) },
+			cut:  func(e *excerpt) { c.cutStep(e, steps[0]) },
 			then: func() { c.follow(r, steps[1:]) },
 		})
+	}
+}
+
+// cutStep keeps a statement that data flows through. A condition says little without the start of what it governs.
+func (c *cutter) cutStep(e *excerpt, s statement) {
+	if e.anchor(s, s.abridged()...); s.stmt().Kind == facts.Branch {
+		e.keep(c.page(c.now, s.source).below(s, s.runner()))
 	}
 }
