@@ -5,6 +5,7 @@ import itertools
 import json
 import sys
 from collections.abc import Iterator
+from types import UnionType
 from typing import Any
 
 Json = dict[str, Any]
@@ -13,7 +14,7 @@ Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 Scope = Function | ast.ClassDef | ast.Lambda | Comprehension
 
 
-def within(node: ast.AST, stop: Any) -> Iterator[ast.AST]:
+def within(node: ast.AST, stop: type | UnionType) -> Iterator[ast.AST]:
     """Yields the nodes under one. It yields those of the types in stop, and does not enter them."""
     for child in ast.iter_child_nodes(node):
         yield child
@@ -52,7 +53,7 @@ class File:
 
     def header(self, node: ast.stmt) -> list[int]:
         """Returns the lines of a statement up to its body."""
-        parts = [n for n in within(node, (ast.stmt, ast.ExceptHandler, ast.match_case)) if is_in_header(n)]
+        parts = [n for n in within(node, ast.stmt | ast.ExceptHandler | ast.match_case) if is_in_header(n)]
         if not hasattr(node, "body") and not isinstance(node, ast.Match):
             return extent(node)
         return [node.lineno, max([node.lineno, *(n.end_lineno for n in parts)])]
@@ -112,7 +113,7 @@ class File:
 
         path = [n for n in ast.walk(self.tree) if isinstance(n, ast.stmt) and holds(n)]
         statement = path[-1]
-        scopes = [n for n in path[:-1] if isinstance(n, Function) or n is path[-2] and isinstance(n, Scope)]
+        scopes = [n for n in path[:-1] if isinstance(n, Function) or (n is path[-2] and isinstance(n, Scope))]
         functions = [n for n in path if isinstance(n, Function)]
         scopes = [*reversed(scopes), self.tree]
 
