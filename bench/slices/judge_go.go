@@ -178,8 +178,7 @@ func header(statement ast.Node) (used []*ast.Ident, end token.Pos) {
 }
 
 // definitions returns where the file declares a name, and all that gives it a value.
-//
-//nolint:staticcheck // The parser's own resolution needs no dependencies, and header leaves out the keys that it mistakes.
+// The parser's own resolution needs no dependencies, and header leaves out the keys that it mistakes.
 func (f goFile) definitions(id *ast.Ident) (declared token.Pos, all []lines) {
 	if id.Obj == nil {
 		for _, spec := range f.tree.Imports {
