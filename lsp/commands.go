@@ -45,7 +45,9 @@ type argument struct {
 	// URI names a file or a folder. With a target, it only chooses the folder.
 	URI      string             `json:"uri,omitempty"`
 	Position *protocol.Position `json:"position,omitempty"`
+	Ranges   []protocol.Range   `json:"ranges,omitempty"`
 
+	Targets   []string `json:"targets,omitempty"`
 	List      list     `json:"list,omitempty"`
 	Base      string   `json:"base,omitempty"`
 	Mode      string   `json:"mode,omitempty"`
@@ -86,6 +88,8 @@ func parseArgument(arguments []any) (a argument, err error) {
 		return a, errors.New("it takes one argument, an object")
 	case a.Position != nil && a.URI == "":
 		return a, errors.New("a position needs a uri")
+	case len(a.Ranges) > 0 && (a.URI == "" || a.Target != "" || a.Position != nil):
+		return a, errors.New("ranges need a uri, and take the place of a target or a position")
 	}
 	return a, nil
 }
@@ -142,12 +146,4 @@ func (s *server) impact(ctx context.Context, a argument) (any, error) {
 		return nil, err
 	}
 	return v.folder.Impact(ctx, ops.ImpactRequest{Subject: subject, Depth: a.Depth, Limit: a.Limit})
-}
-
-func (s *server) slice(ctx context.Context, a argument) (*ops.SliceResult, error) {
-	v, subject, err := s.subject(ctx, a)
-	if err != nil {
-		return nil, err
-	}
-	return v.folder.Slice(ctx, ops.SliceRequest{Subject: subject, Mode: a.Mode, Budget: cmp.Or(a.Budget, v.settings.SliceBudget), Base: a.Base})
 }

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
 	"github.com/faultline/faultline/internal/ops"
 )
 
@@ -46,12 +48,29 @@ func (s *server) subject(ctx context.Context, a argument) (*view, ops.Subject, e
 
 	v := folders[0].latest()
 	file, _ := pathOf(a.URI)
-	if path, _ := within(v.folder.root, file); a.Position != nil {
+	switch path, _ := within(v.folder.root, file); {
+	case a.Position != nil:
 		subject.Cursor = v.cursor(path, *a.Position)
-	} else if path != "." {
+	case len(a.Ranges) > 0:
+		subject.Target = path + ":" + linesOf(a.Ranges)
+	case path != ".":
 		subject.Target = path
 	}
 	return v, subject, nil
+}
+
+// linesOf spells ranges as a target does. A single line is a range too, as
+// without an end it would stand for its whole declaration.
+func linesOf(ranges []protocol.Range) string {
+	lines := make([]string, len(ranges))
+	for i, r := range ranges {
+		first, last := int(r.Start.Line)+1, int(r.End.Line)+1
+		if r.End.Character == 0 && last > first {
+			last-- // a selection of whole lines ends at the start of the next
+		}
+		lines[i] = fmt.Sprintf("%d-%d", first, last)
+	}
+	return strings.Join(lines, ",")
 }
 
 // folderNamed returns the folder that a URI names, or else the one that answers for that file.
