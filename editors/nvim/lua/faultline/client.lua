@@ -9,10 +9,15 @@ local status = require("faultline.status")
 ---@field target? string
 ---@field uri? string
 ---@field position? lsp.Position
+---@field ranges? lsp.Range[]
 ---@field list? string
 ---@field base? string
 ---@field mode? string
+---@field direction? string
+---@field depth? integer
 ---@field budget? integer
+
+---@alias faultline.Lines [integer, integer] the first and the last, from 1
 
 local M = {}
 
@@ -107,6 +112,19 @@ function M.at_cursor(client, on_subject)
       on_subject(subject)
     end
   end)
+end
+
+--- Calls back with lines of the current buffer as a subject, or else says that it is no source file.
+---@param client vim.lsp.Client
+---@param lines faultline.Lines
+---@param on_subject fun(subject: faultline.Request)
+function M.at_lines(client, lines, on_subject)
+  if not client.attached_buffers[vim.api.nvim_get_current_buf()] then
+    return say.warn("the range is not in a source file.")
+  end
+  local range =
+    { start = { line = lines[1] - 1, character = 0 }, ["end"] = { line = lines[2], character = 0 } }
+  on_subject({ uri = vim.uri_from_bufnr(0), ranges = { range } })
 end
 
 return M

@@ -8,11 +8,13 @@ local slice = require("faultline.slice")
 
 ---@class faultline.Arguments: faultline.Request
 ---@field pending? boolean
+---@field lines? faultline.Lines
 
 ---@class faultline.Subcommand
 ---@field run fun(arguments: faultline.Arguments)
 ---@field options string[] as they are completed: those that take a value have "=" in them
 ---@field takes_target boolean
+---@field takes_range? boolean
 
 local M = {}
 
@@ -30,7 +32,7 @@ local function connected(action)
   end
 end
 
---- Makes the cursor the subject of an action, unless the user named another.
+--- Makes a range, or else the cursor, the subject of an action, unless the user named another.
 ---@param action fun(client: vim.lsp.Client, request: faultline.Request)
 ---@return fun(arguments: faultline.Arguments)
 local function on_subject(action)
@@ -39,18 +41,46 @@ local function on_subject(action)
       arguments.pending = nil
       return action(client, arguments)
     end
-    clients.at_cursor(client, function(subject)
+    local lines = arguments.lines
+    arguments.lines = nil
+    local function act(subject)
       action(client, vim.tbl_extend("error", arguments, subject))
-    end)
+    end
+    if lines then
+      clients.at_lines(client, lines, act)
+    else
+      clients.at_cursor(client, act)
+    end
   end)
 end
 
-local slice_options = { "--pending", "--budget=", "--mode=auto", "--mode=full", "--mode=skeleton", "--base=" }
+local slice_options = {
+  "--pending",
+  "--mode=auto",
+  "--mode=full",
+  "--mode=skeleton",
+  "--mode=custom",
+  "--direction=both",
+  "--direction=up",
+  "--direction=down",
+  "--direction=none",
+  "--depth=",
+  "--budget=",
+  "--base=",
+}
+
+--- The options that take a number, each with an example.
+local numbers = { budget = 4000, depth = 1 }
 
 ---@type table<string, faultline.Subcommand>
 local subcommands = {
-  slice = { run = on_subject(slice.copy), options = slice_options, takes_target = true },
-  preview = { run = on_subject(slice.preview), options = slice_options, takes_target = true },
+  slice = { run = on_subject(slice.copy), options = slice_options, takes_target = true, takes_range = true },
+  preview = {
+    run = on_subject(slice.preview),
+    options = slice_options,
+    takes_target = true,
+    takes_range = true,
+  },
   impact = { run = on_subject(lists.impact), options = {}, takes_target = true },
   check = { run = connected(lists.check), options = { "--base=" }, takes_target = false },
   routes = {
@@ -83,15 +113,23 @@ local function accepts(subcommand, word)
   end)
 end
 
+--- An option with a value needs no dashes, as it cannot be taken for a target.
+---@param word string
+---@return string
+local function with_dashes(word)
+  return word:match("^%l+=") and "--" .. word or word
+end
+
 ---@param name string
 ---@param words string[]
+---@param lines faultline.Lines?
 ---@return faultline.Arguments? arguments
 ---@return string? mistake
-local function parse(name, words)
-  local subcommand, arguments, target = subcommands[name], {}, {}
+local function parse(name, words, lines)
+  local subcommand, arguments, target = subcommands[name], { lines = lines }, {}
   for _, word in ipairs(words) do
-    local option, value = word:match("^%-%-([^=]*)=?(.*)")
-    if option and accepts(subcommand, word) then
+    local option, value = with_dashes(word):match("^%-%-([^=]*)=?(.*)")
+    if option and accepts(subcommand, with_dashes(word)) then
       arguments[option] = not word:find("=") or value
     elseif not option and subcommand.takes_target then
       table.insert(target, word)
@@ -105,20 +143,28 @@ local function parse(name, words)
   end
   if arguments.target and arguments.pending then
     return nil, "give a target or --pending, not both."
-  elseif arguments.budget and not arguments.budget:match("^[1-9]%d*$") then
-    return nil, "--budget takes a number, as in --budget=4000"
+  elseif lines and not subcommand.takes_range then
+    return nil, name .. " takes no range."
+  elseif lines and (arguments.target or arguments.pending) then
+    return nil, "a range takes the place of a target or --pending."
   end
-  arguments.budget = tonumber(arguments.budget)
+  for option, example in pairs(numbers) do
+    if arguments[option] and not arguments[option]:match("^[1-9]%d*$") then
+      return nil, ("%s takes a number, as in %s=%d"):format(option, option, example)
+    end
+    arguments[option] = tonumber(arguments[option])
+  end
   return arguments
 end
 
 ---@param words string[]
-function M.run(words)
+---@param lines faultline.Lines?
+function M.run(words, lines)
   local name = words[1] or "check"
   if not subcommands[name] then
     return say.warn("use one of " .. table.concat(names, " "))
   end
-  local arguments, mistake = parse(name, vim.list_slice(words, 2))
+  local arguments, mistake = parse(name, vim.list_slice(words, 2), lines)
   if arguments then
     subcommands[name].run(arguments)
   else
@@ -168,6 +214,17 @@ local function matches(candidates, typed)
   return found
 end
 
+--- Those with a value come without their dashes, unless the user began with one.
+---@param subcommand faultline.Subcommand
+---@param typed string
+---@return string[]
+local function matching_options(subcommand, typed)
+  local spelt = vim.tbl_map(function(option)
+    return not vim.startswith(typed, "-") and option:match("^%-%-(.*=.*)") or option
+  end, subcommand.options)
+  return matches(spelt, typed)
+end
+
 ---@param line string the command line, up to the cursor
 ---@return string[]
 function M.complete(line)
@@ -180,11 +237,12 @@ function M.complete(line)
   if not subcommand then
     return {}
   end
-  local options = matches(subcommand.options, last)
-  if not subcommand.takes_target or vim.startswith(last, "-") then
+  local options = matching_options(subcommand, last)
+  if not subcommand.takes_target or vim.startswith(with_dashes(last), "-") then
     return options
   end
-  return vim.list_extend(options, matches(targets(name ~= "routes"), (rest:gsub("%-%-%S+%s+", ""))))
+  local target = rest:gsub("%-%-%S+%s+", ""):gsub("%l+=%S*%s+", "")
+  return vim.list_extend(options, matches(targets(name ~= "routes"), target))
 end
 
 return M

@@ -17,7 +17,8 @@ local whole_impact = { "findings", "callers", "routes", "entry_points", "tests" 
 local titles = { broken = "broken routes", entry_points = "entry points", unknown = "possible uses" }
 
 --- What tells entries apart where lists are joined.
-local tags = { findings = "", callers = "use    ", routes = "route  ", entry_points = "entry  ", tests = "test   " }
+local tags =
+  { findings = "", callers = "use    ", routes = "route  ", entry_points = "entry  ", tests = "test   " }
 
 ---@param client vim.lsp.Client
 ---@param file string as the server's commands give it

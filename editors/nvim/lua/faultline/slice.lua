@@ -16,7 +16,7 @@ local M = {}
 ---@param on_slice fun(slice: faultline.Slice)
 local function fetch(client, request, on_slice)
   execute(client, "slice", request, function(slice)
-    if #slice.files == 0 and not (request.target or request.position) then
+    if #slice.files == 0 and not (request.target or request.position or request.ranges) then
       -- It is only a sentence that says why, and must not displace what is in the clipboard.
       say.info(vim.trim((slice.text:gsub("```+", ""))))
     else
