@@ -1,4 +1,4 @@
-import { languages, window, type DocumentSelector, type TextEditor } from "vscode";
+import { languages, window, type DocumentSelector, type Position, type TextEditor } from "vscode";
 import { inform } from "./messages";
 import type { Subject } from "./protocol";
 import type { Server } from "./server";
@@ -10,14 +10,29 @@ export class Cursor {
     private readonly sources: DocumentSelector,
   ) {}
 
+  private get editor(): TextEditor | undefined {
+    const editor = window.activeTextEditor;
+    return editor && languages.match(this.sources, editor.document) > 0 ? editor : undefined;
+  }
+
+  /** Returns what is selected, unless that is at most one word, which stands for what it names. */
+  selection(): Subject | undefined {
+    const { editor } = this;
+    if (!editor || (editor.selections.length === 1 && isWithinWord(editor))) {
+      return undefined;
+    }
+    const ranges = editor.selections.map(({ start, end }) => ({ start: plain(start), end: plain(end) }));
+    return { uri: editor.document.uri.toString(), ranges };
+  }
+
   /** Returns the finding or symbol at the cursor, or says that there is none. */
   async subject(): Promise<Subject | undefined> {
-    const editor = window.activeTextEditor;
-    if (editor && languages.match(this.sources, editor.document) > 0) {
+    const { editor } = this;
+    if (editor) {
       // The start, as the end of a selected name is already past it.
-      const { line, character } = editor.selection.start;
-      const subject = { uri: editor.document.uri.toString(), position: { line, character } };
-      if (hasFinding(editor, line) || (await this.isInDeclaration(subject))) {
+      const position = plain(editor.selection.start);
+      const subject = { uri: editor.document.uri.toString(), position };
+      if (hasFinding(editor, position.line) || (await this.isInDeclaration(subject))) {
         return subject;
       }
     }
@@ -29,6 +44,14 @@ export class Cursor {
     const { target } = await this.server.ask("impact", { ...subject, depth: 1, limit: 1 });
     return target.includes("::"); // else it is the whole file
   }
+}
+
+function plain({ line, character }: Position): { line: number; character: number } {
+  return { line, character };
+}
+
+function isWithinWord({ document, selection }: TextEditor): boolean {
+  return selection.isEmpty || document.getWordRangeAtPosition(selection.start)?.contains(selection) === true;
 }
 
 function hasFinding({ document }: TextEditor, line: number): boolean {

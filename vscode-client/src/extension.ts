@@ -5,6 +5,7 @@ import { provideCodeActions } from "./actions";
 import { Cursor } from "./cursor";
 import { languagesOf, projectFiles, sourceFiles } from "./languages";
 import { provideCodeLenses, registerPeek } from "./lenses";
+import { offerMcpServers } from "./mcp";
 import { command } from "./messages";
 import { registerRoutePickers } from "./picker";
 import { findProgram, programSetting } from "./program";
@@ -34,6 +35,7 @@ export function activate(context: ExtensionContext): void {
     registerBlastRadius(server),
     registerRoutes(server),
     registerTools(server),
+    offerMcpServers(context),
     command("faultline.restart", () => server.restart()),
     command("faultline.showOutput", () => output.show()),
     // The server hears of its own settings from the client.

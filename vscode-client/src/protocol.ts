@@ -1,12 +1,13 @@
 // What the server adds to the Language Server Protocol.
 
-import type { Location, Position } from "vscode-languageclient";
+import type { Location, Position, Range } from "vscode-languageclient";
 
-/** What a command is about. With neither a target nor a position, that is the pending change. */
+/** What a command is about. With no target, position or ranges, that is the pending change. */
 export interface Subject {
   target?: string;
   uri?: string;
   position?: Position;
+  ranges?: Range[];
 }
 
 /** One of the lists that a lens counts. */
@@ -65,6 +66,13 @@ export interface FolderRadius extends Folder {
   omittedChanges: number;
 }
 
+export interface SliceOptions {
+  mode?: string;
+  direction?: string;
+  depth?: number;
+  budget?: number;
+}
+
 export interface Slice {
   text: string;
   tokens: number;
@@ -82,7 +90,7 @@ export interface Commands {
     argument: Subject;
     result: { routes: { method: string; path: string; handler: { id: string; file: string; line: number } }[] };
   };
-  slice: { argument: Subject & { mode?: string; budget?: number }; result: Slice };
+  slice: { argument: Subject & SliceOptions; result: Slice };
 }
 
 /** The notification faultline/status. Its counts are over all folders. */

@@ -2,8 +2,9 @@ import { Disposable, env, ProgressLocation, window } from "vscode";
 import type { Cursor } from "./cursor";
 import { command, inform } from "./messages";
 import { Preview } from "./preview";
-import type { Slice, Subject } from "./protocol";
+import type { Slice, SliceOptions, Subject } from "./protocol";
 import type { Server } from "./server";
+import { askForOptions } from "./sliceOptions";
 import { count } from "./text";
 
 /** A quick fix or a row of a view has a subject. The editor's menu passes something else, and the palette nothing. */
@@ -13,6 +14,7 @@ interface Origin {
 
 export function registerSlices(server: Server, cursor: Cursor): Disposable {
   const preview = new Preview();
+  let lastOptions: SliceOptions = {};
 
   async function copy(slice: Slice): Promise<void> {
     await env.clipboard.writeText(slice.text);
@@ -34,21 +36,34 @@ export function registerSlices(server: Server, cursor: Cursor): Disposable {
     return undefined;
   }
 
-  async function cut(choose: () => Subject | Promise<Subject | undefined>, use: (slice: Slice) => Promise<void>): Promise<void> {
+  async function pointedAt(origin?: Origin): Promise<Subject | undefined> {
+    return origin?.subject ?? cursor.selection() ?? cursor.subject();
+  }
+
+  async function cut(choose: () => Promise<Subject | undefined>, use: (slice: Slice) => Promise<void>, options: SliceOptions = {}): Promise<void> {
     // It waits for the index, which can take seconds.
     const slice = await window.withProgress({ location: ProgressLocation.Window, title: "Slicing" }, async () => {
       const subject = await choose();
-      return subject && server.ask("slice", subject);
+      return subject && server.ask("slice", { ...subject, ...options });
     });
     if (slice) {
       await use(slice);
     }
   }
 
+  async function copyWithOptions(): Promise<void> {
+    const options = await askForOptions(lastOptions);
+    if (options) {
+      lastOptions = options;
+      await cut(pointedAt, copy, options);
+    }
+  }
+
   return Disposable.from(
     preview,
-    command("faultline.copySlice", (origin?: Origin) => cut(() => origin?.subject ?? cursor.subject(), copy)),
-    command("faultline.previewSlice", (origin?: Origin) => cut(() => origin?.subject ?? cursor.subject(), show)),
+    command("faultline.copySlice", (origin?: Origin) => cut(() => pointedAt(origin), copy)),
+    command("faultline.previewSlice", (origin?: Origin) => cut(() => pointedAt(origin), show)),
+    command("faultline.copySliceWithOptions", copyWithOptions),
     command("faultline.copyChangeSlice", () => cut(pendingChange, copy)),
   );
 }

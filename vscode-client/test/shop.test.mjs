@@ -68,6 +68,56 @@ test("with nothing to slice, the clipboard is left alone", async () => {
   await code.clearMessages();
 });
 
+/** Runs what copies a slice, and returns that. */
+async function copied(copy) {
+  await copy();
+  await shows(code.messages, [/copied/]);
+  await code.clearMessages();
+  return code.clipboard();
+}
+
+const keptLines = (slice) => slice.match(/^\d+(?=\t)/gm).map(Number);
+
+test("a selection is sliced, and a selected name stands for its symbol", async () => {
+  const copy = () => code.run("Faultline: Copy Context Slice");
+  await code.open("shop/services/orders.py", 22, 19);
+  await code.keyboard.press("ControlOrMeta+d");
+  assert.match(await copied(copy), /^```\n.*::line_total, a function/);
+
+  await code.open("shop/services/orders.py", 22, 1);
+  await code.keyboard.press("Shift+ArrowDown");
+  assert.match(await copied(copy), /^```\n.*orders\.py, line 22\./);
+});
+
+test("options shape the slice of several selections, and are offered again", async () => {
+  const input = code.page.locator(".quick-input-box input");
+  await code.open("shop/services/orders.py", 14, 18);
+  await code.run("Select All Occurrences of Find Match");
+  await code.run("Faultline: Copy Slice with Options...");
+  await code.pick("Mode");
+  await code.pick("custom");
+  assert.deepEqual(keptLines(await copied(() => code.pick("Copy"))), [10, 14, 22]);
+
+  await code.open("shop/services/orders.py", 17, 6);
+  await code.run("Faultline: Copy Slice with Options...");
+  await shows(code.choices, ["Copy", /^Mode ?custom/, /^Direction ?both/, /^Depth ?default/, /^Budget ?default/]);
+  for (const row of ["Mode", "skeleton", "Direction", "up"]) {
+    await code.pick(row);
+  }
+  for (const [row, wrong, right] of [["Depth", "11", "1"], ["Budget", "lots", "300"]]) {
+    await code.pick(row);
+    await code.page.getByText("Leave it empty").waitFor();
+    await input.fill(wrong);
+    await code.page.locator(".quick-input-message").getByText("Type a whole number").waitFor();
+    await input.fill(right);
+    await code.keyboard.press("Enter");
+  }
+  await shows(code.choices, ["Copy", /^Mode ?skeleton/, /^Direction ?up/, /^Depth ?1/, /^Budget ?300/]);
+  const slice = await copied(() => code.pick("Copy"));
+  assert.match(slice, /def place_order\(/);
+  assert.doesNotMatch(slice, /session\.commit|def take_stock/);
+});
+
 test("a breaking edit shows before it is saved", async () => {
   await code.status.click();
   await code.view("Blast Radius").getByText("No pending change").waitFor();
@@ -78,7 +128,7 @@ test("a breaking edit shows before it is saved", async () => {
   await shows(code.lenses, ["4 calls broken", "3 routes broken"]);
   await shows(code.rows("Blast Radius"), [
     /^line_total ?4 calls and 3 routes broken/,
-    "4 findings",
+    /^4 findings ?stays in one cluster$/,
     /^api\/products.py:31 ?call to line_total lacks "currency"/,
     /^services\/orders.py:14/,
     /^services\/orders.py:\d+/,
@@ -146,6 +196,13 @@ test("agents' tools see the unsaved edit", async () => {
   assert.equal(JSON.parse(await code.callTool("faultline_impact", { target: "line_total" })).routes.length, 3);
   assert.match(await code.callTool("faultline_slice", { target: "line_total" }), /currency: str/);
   assert.match(await code.callTool("faultline_impact", { target: "line_totl" }), /Did you mean/);
+});
+
+test("the MCP server is on offer, and asks the editor's server", async () => {
+  await eventually(async () => assert.ok((await code.mcpTools()).includes("mcp_faultline_check")));
+  const check = await code.callTool("mcp_faultline_check", {});
+  assert.match(check, /shop, read through .*, with shop\/services\/pricing\.py unsaved/);
+  assert.ok(check.includes(lacksCurrency), check);
 });
 
 test("undo clears everything", async () => {

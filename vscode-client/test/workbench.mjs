@@ -78,6 +78,11 @@ export class Workbench {
     return this.choose(`>${title}`, title);
   }
 
+  /** Takes a row of the list that is open. */
+  async pick(label) {
+    await this.choices.filter({ hasText: new RegExp(`^${label}`) }).click();
+  }
+
   async open(file, line, column) {
     const name = file.split("/").at(-1);
     await this.choose(`${file}:${line}:${column}`, name);
@@ -113,6 +118,12 @@ export class Workbench {
 
   callTool(name, input) {
     return this.drive("callTool", name, input);
+  }
+
+  /** Starts the MCP servers on offer, and returns the names of the tools that they have. */
+  async mcpTools() {
+    await this.drive("startMcp");
+    return (await this.drive("listTools")).split(",").filter((name) => name.startsWith("mcp_"));
   }
 
   configure(key, value) {

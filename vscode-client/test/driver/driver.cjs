@@ -2,6 +2,9 @@ const { commands, ConfigurationTarget, env, lm, workspace } = require("vscode");
 
 const actions = {
   callTool: (name, input) => lm.invokeTool(name, { input }).then(({ content }) => content[0].value),
+  // Starts the MCP servers, as a chat does before its first request.
+  startMcp: () => commands.executeCommand("workbench.mcp.startServer", "*", { waitForLiveTools: true }),
+  listTools: async () => lm.tools.map(({ name }) => name),
   configure: (key, value) => workspace.getConfiguration().update(key, value, ConfigurationTarget.Global),
 };
 
