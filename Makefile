@@ -12,8 +12,8 @@ VSIX_VERSION = $(shell echo '$(VERSION)' | sed -nE 's/^v?([0-9]+\.[0-9]+\.[0-9]+
 vsix: build vscode-client/node_modules/.package-lock.json
 	node vscode-client/scripts/package.mjs --server bin/faultline$(shell go env GOEXE) $(VSIX_VERSION) $(if $(VSIX),--out "$(VSIX)")
 
-vscode-client/node_modules/.package-lock.json: vscode-client/package-lock.json
-	cd vscode-client && npm ci --loglevel error
+%/node_modules/.package-lock.json: %/package-lock.json
+	cd $* && npm ci --loglevel error
 
 # More flags for go test: make test TESTFLAGS=-race
 test:
@@ -34,7 +34,7 @@ traced:
 	@go run ./bench/traced $(TRACEDFLAGS) "$(or $(MICROBLOG),$(error MICROBLOG must name a checkout of miguelgrinberg/microblog))"
 
 clean:
-	rm -rf bin dist .tools vscode-client/node_modules
+	rm -rf bin dist .tools vscode-client/node_modules editors/agents/node_modules
 
 # Other machines need zig: make dist PLATFORMS=all, or PLATFORMS=linux/arm64,darwin/arm64
 dist: vscode-client/node_modules/.package-lock.json
