@@ -152,11 +152,7 @@ func (p *printer) untested(gaps ops.Gaps, limit int) {
 	for _, route := range gaps.Untested[:min(limit, len(gaps.Untested))] {
 		rows = append(rows, []cell{{cyan, route.Method}, {plain, route.Path}, p.place(route.Handler.File, route.Handler.Line)})
 	}
-	title := words.Count(len(gaps.Untested), "affected route") + " that no test reaches"
-	if unknown := len(gaps.UnknownRequests); unknown > 0 {
-		title += ", unless by " + words.Count(unknown, "unmatched request")
-	}
-	p.section(title, rows)
+	p.section(gaps.Title(), rows)
 	if more := len(gaps.Untested) - len(rows); more > 0 {
 		p.linef(dim, "  and %d more, which \"faultline tests\" lists", more)
 	}

@@ -66,6 +66,11 @@ func RoutesAt(r *ops.CheckResult, score impact.Score) []ops.ScoredRoute {
 	return slices.DeleteFunc(slices.Clone(r.Routes), func(route ops.ScoredRoute) bool { return route.Score != score })
 }
 
+// EntriesFrom returns the other entry points that have at least some score.
+func EntriesFrom(r *ops.CheckResult, score impact.Score) []ops.EntryPoint {
+	return slices.DeleteFunc(slices.Clone(r.Entries), func(e ops.EntryPoint) bool { return e.Score < score })
+}
+
 // Name returns the id of a change without its path.
 func Name(id string) string {
 	if _, name, ok := strings.Cut(id, "::"); ok && !routeID.MatchString(id) {

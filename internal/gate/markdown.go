@@ -51,6 +51,13 @@ func (s *summary) write() {
 	}
 	s.routes(impact.Hard, "broken")
 	s.routes(impact.Medium, "at risk")
+	if entries := EntriesFrom(s.CheckResult, impact.Medium); len(entries) > 0 {
+		s.paragraph("**%s broken or at risk**", words.Count(len(entries), "other entry point"))
+		list(s, entries, "entry point", func(e ops.EntryPoint) string { return e.Kind + " " + code(e.Name) })
+	}
+	if s.Coverage != nil {
+		fold(s, s.Coverage.Title(), s.Coverage.Untested, "route", func(r ops.HandledRoute) string { return code(r.Method + " " + r.Path) })
+	}
 	if len(s.Unparsed) > 0 {
 		s.paragraph("**%s with a new syntax error**", words.Count(len(s.Unparsed), "file"))
 		list(s, s.Unparsed, "file", func(file string) string { return code(s.path(file)) })

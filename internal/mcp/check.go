@@ -87,4 +87,7 @@ func (r *reply) findings(c *ops.CheckResult) {
 	for _, route := range gate.RoutesAt(c, impact.Medium) {
 		r.list("Routes at risk:", route.Method+" "+route.Path)
 	}
+	for _, entry := range gate.EntriesFrom(c, impact.Medium) {
+		r.list("Other entry points, broken or at risk:", entry.Kind+" "+entry.ID)
+	}
 }

@@ -70,7 +70,7 @@ func (s *Service) Propose(ctx context.Context, request ProposalRequest) (_ *Prop
 	}
 	proposed := impact.Compare(present, remaining.Now)
 	result := &ProposalResult{Summarise(proposed), len(pending.Findings), len(remaining.Findings)}
-	result.Base, result.NewCycles = "the present", s.NewCycles(proposed)
+	result.Base, result.NewCycles, result.Entries = "the present", s.NewCycles(proposed), EntryPointsOf(proposed)
 	return result, nil
 }
 

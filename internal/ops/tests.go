@@ -8,6 +8,7 @@ import (
 	"github.com/faultline/faultline/index"
 	"github.com/faultline/faultline/internal/explore"
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/words"
 )
 
 // TestsRequest asks for the tests that reach a subject, or without one the pending change.
@@ -44,6 +45,15 @@ type Gaps struct {
 	Untested []HandledRoute `json:"untested_routes"`
 	// UnknownRequests has the places of those that fit no route. It is empty if no route is affected.
 	UnknownRequests []Place `json:"unknown_requests"`
+}
+
+// Title counts the untested routes, and the requests that may belie that.
+func (g Gaps) Title() string {
+	title := words.Count(len(g.Untested), "affected route") + " that no test reaches"
+	if unknown := len(g.UnknownRequests); unknown > 0 {
+		title += ", unless by " + words.Count(unknown, "unmatched request")
+	}
+	return title
 }
 
 // Place is a line of a file.
