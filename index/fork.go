@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/faultline/faultline/index/internal/source"
+	"github.com/faultline/faultline/internal/graph"
 	"github.com/faultline/faultline/internal/syntax"
 )
 
@@ -60,13 +61,19 @@ func (w *Workspace) Divergence(ctx context.Context) (unsaved, overtaken []string
 		written, exists := w.tree.LastWritten(path)
 		switch content, err := w.tree.Read(path); {
 		case err == nil && content.Hash == file.Hash:
-		case exists && written.After(b.edited), !exists && b.wasOnDisk:
+		case exists && written.After(b.edited), !exists && b.wasOnDisk, !b.changed && w.isAsCommitted(ctx, file.Source):
 			overtaken = append(overtaken, path)
 		default:
 			unsaved = append(unsaved, path)
 		}
 	}
 	return unsaved, overtaken, nil
+}
+
+// isAsCommitted tells a stale buffer that a restarted server was given from one with unsaved edits.
+func (w *Workspace) isAsCommitted(ctx context.Context, s *graph.Source) bool {
+	past := w.baseline(ctx, "HEAD").past
+	return past != nil && past.Files[s.Path] == s.Hash
 }
 
 // Refusal says why a file, which need not exist, is none of the workspace's. It is nil if it is one.

@@ -16,6 +16,7 @@ type buffer struct {
 	typed
 	parser    *syntax.Parser
 	admitted  bool // it would be indexed if it were saved
+	changed   bool // since it was opened
 	wasOnDisk bool
 }
 
@@ -54,7 +55,7 @@ func (w *Workspace) setBuffer(path string, version typed) {
 		b.parser.Close()
 		delete(w.buffers, path)
 	case b != nil:
-		b.typed = version
+		b.typed, b.changed = version, true
 	case version.text != nil && isRead(path):
 		w.buffers[path] = &buffer{typed: version, parser: syntax.NewIncrementalParser()}
 	}

@@ -14,12 +14,7 @@ import (
 )
 
 func TestCommandsAttachToAnEditor(t *testing.T) {
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
+	must := mustIn(t)
 	t.Setenv("FAULTLINE_CACHE_DIR", t.TempDir())
 	root, ctx := t.TempDir(), t.Context()
 	must(os.CopyFS(filepath.Join(root, "shop"), os.DirFS(filepath.Join("..", "..", "examples", "shop", "shop"))))
@@ -59,6 +54,40 @@ func TestCommandsAttachToAnEditor(t *testing.T) {
 		_, want, _ := command(append(args, "--no-attach")...)
 		if _, got, stderr := command(args...); got != want || !strings.Contains(stderr, "read through") {
 			t.Errorf("%v, %s%s\nand from disk:\n%s", args, stderr, got, want)
+		}
+	}
+}
+
+func TestAGuestThatLeavesDoesNotEndTheServer(t *testing.T) {
+	must := mustIn(t)
+	cache, root, ctx := t.TempDir(), t.TempDir(), t.Context()
+	t.Setenv("FAULTLINE_CACHE_DIR", cache)
+	editor, err := lsptest.Spawn(exec.Command("faultline", "lsp"), root)
+	must(err)
+	defer editor.Kill()
+	_, err = editor.Initialize(ctx, nil)
+	must(err)
+	var notices []string
+	for len(notices) == 0 {
+		must(editor.Command(ctx, "faultline.routes", nil, new(any)))
+		notices, _ = filepath.Glob(filepath.Join(cache, "editors", "*", "*"))
+	}
+	for range 50 {
+		socket, err := os.ReadFile(notices[0])
+		must(err)
+		if guest, err := net.Dial("unix", string(socket)); err == nil {
+			must(guest.Close())
+		}
+		must(editor.Command(ctx, "faultline.routes", nil, new(any)))
+	}
+	must(editor.Shutdown(ctx))
+}
+
+func mustIn(t *testing.T) func(error) {
+	return func(err error) {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
 		}
 	}
 }

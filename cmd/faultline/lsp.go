@@ -3,8 +3,6 @@ package main
 import (
 	"errors"
 	"log/slog"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -22,8 +20,7 @@ It serves the folders that the editor names, or --root in their place.`,
 	}
 	cmd.Flags().Bool("stdio", false, "has no effect; some editors always pass it")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		// Left alone, either signal would end the process before it has written its cache.
-		ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGTERM, syscall.SIGPIPE)
+		ctx, stop := untilTerminated(cmd.Context())
 		defer stop()
 		root, _ := cmd.Flags().GetString("root")
 		err := lsp.Serve(ctx, cmd.InOrStdin(), cmd.OutOrStdout(), lsp.Options{Root: root, Version: currentVersion()})

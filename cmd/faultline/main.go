@@ -11,6 +11,7 @@ import (
 	"os"
 	"os/signal"
 	"runtime/debug"
+	"syscall"
 
 	"github.com/spf13/cobra"
 )
@@ -53,6 +54,13 @@ func run(args []string, stdout, stderr io.Writer) int {
 		fmt.Fprintln(stderr, "faultline:", err)
 		return exitCouldNot
 	}
+}
+
+// untilTerminated is for servers. Left alone, SIGTERM or SIGPIPE would end one before it has written its cache.
+// The latter is no reason to stop at all: it also comes from a socket whose other end has left.
+func untilTerminated(ctx context.Context) (context.Context, context.CancelFunc) {
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	return signal.NotifyContext(ctx, syscall.SIGTERM)
 }
 
 func rootCommand() *cobra.Command {

@@ -2,8 +2,6 @@ package main
 
 import (
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -19,8 +17,7 @@ Where an editor has the workspace open, answers include its unsaved buffers.`,
 		Example: "  claude mcp add faultline -- faultline mcp",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			// Left alone, either signal would end the process before it has written its cache.
-			ctx, stop := signal.NotifyContext(cmd.Context(), syscall.SIGTERM, syscall.SIGPIPE)
+			ctx, stop := untilTerminated(cmd.Context())
 			defer stop()
 			root, err := rootOf(cmd)
 			if err != nil {

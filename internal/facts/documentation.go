@@ -1,10 +1,10 @@
 package facts
 
-import "bytes"
+import "strings"
 
 // Documentation returns where a declaration describes itself in the file's text: in a string
 // that its body begins with, or in the comment right above it. The span may be empty.
-func (f *File) Documentation(id DeclID, text []byte) Span {
+func (f *File) Documentation(id DeclID, text string) Span {
 	header := f.Decls[id].Stmt
 	if header+1 < f.Stmts[header].After && f.Stmts[header+1].Kind == Doc {
 		return f.Stmts[header+1].Span
@@ -19,7 +19,7 @@ func (f *File) Documentation(id DeclID, text []byte) Span {
 	var comment Span
 	for n := f.Layout.Line(f.Decls[id].Span.Start) - 1; n > 0; n-- {
 		line := f.Layout.LineSpan(n)
-		if line.Start < floor || !isComment(bytes.TrimSpace(text[line.Start:line.End])) {
+		if line.Start < floor || !isComment(strings.TrimSpace(text[line.Start:line.End])) {
 			break
 		}
 		comment = Span{line.Start, max(comment.End, line.End)}
@@ -27,6 +27,6 @@ func (f *File) Documentation(id DeclID, text []byte) Span {
 	return comment
 }
 
-func isComment(line []byte) bool {
-	return len(line) > 0 && (line[0] == '#' || line[0] == '*' || bytes.HasPrefix(line, []byte("//")) || bytes.HasPrefix(line, []byte("/*")))
+func isComment(line string) bool {
+	return len(line) > 0 && (line[0] == '#' || line[0] == '*' || strings.HasPrefix(line, "//") || strings.HasPrefix(line, "/*"))
 }

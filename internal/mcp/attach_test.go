@@ -58,6 +58,18 @@ func TestAWriteOvertakesAnOpenBuffer(t *testing.T) {
 	expect(t, a.call("check", nil), "store.py unsaved", `"region"`)
 }
 
+func TestAStaleBufferHidesNothingAfterARestart(t *testing.T) {
+	root := repository(t, shop)
+	a, e := connect(t, mcp.Options{Root: root}), edit(t, root, "Ed", "")
+	stale := e.Text("store.py")
+	must(t, e.CloseFile(t.Context(), "store.py"))
+	write(t, root, "store.py", withTenant)
+	e.settle()
+	must(t, e.OpenText(t.Context(), "store.py", stale))
+	e.settle()
+	expect(t, a.call("check", nil), "with nothing unsaved", "2 errors")
+}
+
 func TestTheEditorLastTypedInAnswers(t *testing.T) {
 	root := repository(t, shop)
 	a := connect(t, mcp.Options{Root: root})

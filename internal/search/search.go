@@ -78,7 +78,7 @@ func (x *Index) update(ctx context.Context, snapshot *index.Snapshot) error {
 			return ctx.Err()
 		}
 		for i, file := range some {
-			x.byFile[file] = x.shelveFile(file, texts[i])
+			x.byFile[file] = x.shelveFile(file, string(texts[i]))
 		}
 	}
 	x.graph, x.shelves, x.size = g, x.shelves[:0], 0

@@ -106,8 +106,8 @@ func (s *shelver) done() *shelf {
 	return &shelf{slices.Clip(s.documents), slices.Clone(s.postings)}
 }
 
-// shelveFile takes a text that is nil if it could not be read.
-func (v *vocabulary) shelveFile(file *graph.File, text []byte) *shelf {
+// shelveFile takes a text that is empty if it could not be read.
+func (v *vocabulary) shelveFile(file *graph.File, text string) *shelf {
 	s, f := v.newShelver(), file.Facts
 	place := s.terms(strings.TrimSuffix(file.Path, path.Ext(file.Path)))
 	for id := range file.Keys {
@@ -121,9 +121,9 @@ func (v *vocabulary) shelveFile(file *graph.File, text []byte) *shelf {
 		} else if qualified := symbol.QualifiedName(); len(qualified) > len(name) {
 			s.fill(ownerField, s.terms(strings.TrimSuffix(qualified, name)))
 		}
-		if text != nil {
+		if text != "" {
 			span := f.Documentation(symbol.Index, text)
-			s.fill(commentField, s.terms(string(text[span.Start:min(span.End, span.Start+maxComment)])))
+			s.fill(commentField, s.terms(text[span.Start:min(span.End, span.Start+maxComment)]))
 		}
 		if d.Kind.Callable() && file.Kind == graph.Code {
 			s.fill(mentionsField, s.mentions(f, d.Stmt))
