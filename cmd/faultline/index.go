@@ -1,9 +1,6 @@
 package main
 
 import (
-	"bufio"
-	"fmt"
-
 	"github.com/spf13/cobra"
 
 	"github.com/faultline/faultline/internal/ops"
@@ -55,29 +52,4 @@ func routesCommand() *cobra.Command {
 		p.section("Routers", rows)
 		p.skipped(r.Skipped)
 	})
-}
-
-func exportCommand() *cobra.Command {
-	cmd := &cobra.Command{
-		Use:     "export --format calls",
-		Short:   "Write every call site as a line of JSON",
-		Example: `  faultline export --format calls | jq 'select(.status == "unresolved")'`,
-		Args:    cobra.NoArgs,
-	}
-	format := cmd.Flags().String("format", "calls", "what to export; the only `format` is calls")
-	jsonFlag(cmd)
-	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if *format != "calls" {
-			return fmt.Errorf("there is no format %q: use calls", *format)
-		}
-		return withService(cmd, func(s *ops.Service) error {
-			out := bufio.NewWriter(cmd.OutOrStdout())
-			encoder := newEncoder(out)
-			if err := s.ExportCalls(cmd.Context(), func(site ops.CallSite) error { return encoder.Encode(site) }); err != nil {
-				return err
-			}
-			return out.Flush()
-		})
-	}
-	return cmd
 }

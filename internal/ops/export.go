@@ -1,9 +1,12 @@
 package ops
 
 import (
+	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 
+	"github.com/faultline/faultline/internal/export"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
@@ -49,4 +52,18 @@ func (s *Service) ExportCalls(ctx context.Context, visit func(CallSite) error) e
 		}
 	}
 	return nil
+}
+
+// ExportGraph returns the graph, ready to be written, and the files that it lacks.
+// The name of the repository is by default that of the root.
+func (s *Service) ExportGraph(ctx context.Context, repo string) (*export.Export, []Skipped, error) {
+	snapshot, err := s.Workspace.Snapshot(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	text := func(path string) ([]byte, error) {
+		text, err := snapshot.Text(ctx, path)
+		return text, cmp.Or(ctx.Err(), err)
+	}
+	return export.New(snapshot.Graph(), cmp.Or(repo, filepath.Base(s.Workspace.Root())), text), SkippedIn(snapshot.Graph()), nil
 }
