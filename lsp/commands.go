@@ -33,6 +33,7 @@ var commands = map[string]func(*server, context.Context, argument) (any, error){
 	"faultline.cycles":      inFolder((*ops.Service).Cycles, noRequest),
 	"faultline.unused":      inFolder((*ops.Service).Unused, noRequest),
 	"faultline.overview":    inFolder((*ops.Service).Overview, noRequest),
+	"faultline.grep":        (*server).grep,
 	"faultline.locations":   (*server).locations,
 	"faultline.blastRadius": (*server).blastRadius,
 	showImpact:              (*server).showImpact,
@@ -46,6 +47,7 @@ type argument struct {
 	URI      string             `json:"uri,omitempty"`
 	Position *protocol.Position `json:"position,omitempty"`
 	Ranges   []protocol.Range   `json:"ranges,omitempty"`
+	grepArgument
 
 	Targets   []string `json:"targets,omitempty"`
 	List      list     `json:"list,omitempty"`

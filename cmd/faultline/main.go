@@ -86,7 +86,7 @@ Exit status: 0 fine, 1 the check found something, 2 it could not run.`,
 	root.PersistentFlags().Bool("no-attach", false, "read the disk, even if an editor has the workspace open")
 	root.AddCommand(
 		lspCommand(), mcpCommand(), checkCommand(), fixCommand(), impactCommand(), testsCommand(), sliceCommand(), routesCommand(), routeCommand(),
-		searchCommand(), traceCommand(), pathCommand(), cyclesCommand(), unusedCommand(), overviewCommand(),
+		searchCommand(), grepCommand(), traceCommand(), pathCommand(), cyclesCommand(), unusedCommand(), overviewCommand(),
 		clustersCommand(), indexCommand(), exportCommand(), versionCommand(),
 	)
 	return root

@@ -20,6 +20,7 @@ var (
 	Cycles   = define("cycles", (*ops.Service).Cycles)
 	Unused   = define("unused", (*ops.Service).Unused)
 	Overview = define("overview", (*ops.Service).Overview)
+	Grep     = define("grep", (*ops.Service).Grep)
 	Clusters = define("clusters", (*ops.Service).Clusters)
 	Route    = define("route", (*ops.Service).Route)
 	Routes   = define("routes", func(s *ops.Service, ctx context.Context, _ struct{}) (*ops.RoutesResult, error) { return s.Routes(ctx) })

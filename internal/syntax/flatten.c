@@ -1,23 +1,5 @@
 #include "flatten.h"
 
-typedef struct {
-  const void *tree;
-  const void *id;
-  uint32_t context[3];
-} TreeCursor;
-
-TreeCursor ts_tree_cursor_new(TreeNode node);
-void ts_tree_cursor_delete(TreeCursor *cursor);
-TreeNode ts_tree_cursor_current_node(const TreeCursor *cursor);
-uint16_t ts_tree_cursor_current_field_id(const TreeCursor *cursor);
-bool ts_tree_cursor_goto_first_child(TreeCursor *cursor);
-bool ts_tree_cursor_goto_next_sibling(TreeCursor *cursor);
-bool ts_tree_cursor_goto_parent(TreeCursor *cursor);
-uint16_t ts_node_symbol(TreeNode node);
-uint32_t ts_node_start_byte(TreeNode node);
-uint32_t ts_node_end_byte(TreeNode node);
-bool ts_node_has_error(TreeNode node);
-
 static int32_t copy(TreeCursor *cursor, bool damaged, const Numbering *numbering, FlatNode *out, uint32_t room) {
   uint32_t open[FLAT_MAX_DEPTH];
   uint32_t depth = 0, count = 0;

@@ -64,18 +64,15 @@ func (p *Parser) Close() {
 
 // Parse returns the tree of text. It is valid until the next call.
 func (p *Parser) Parse(g *Grammar, text []byte) (*Tree, error) {
-	p.parser.SetLanguage(g.language)
 	var old *sitter.Tree
 	if p.last != nil {
 		old = p.last.Copy()
 		defer old.Close()
 		applyEdit(old, p.lastText, text)
 	}
-	// A context that is cancelled could spoil the next parse.
-	parsed, err := p.parser.ParseCtx(context.Background(), old, text)
+	parsed, err := p.parse(g.language, old, text)
 	if err != nil {
-		p.parser.Reset()
-		return nil, ErrTooSlow
+		return nil, err
 	}
 	err = p.flatten(g, parsed, text)
 	if p.incremental && err == nil && !p.tree.Damaged(Root) {
@@ -87,6 +84,17 @@ func (p *Parser) Parse(g *Grammar, text []byte) (*Tree, error) {
 		return nil, err
 	}
 	return &p.tree, nil
+}
+
+func (p *Parser) parse(language *sitter.Language, old *sitter.Tree, text []byte) (*sitter.Tree, error) {
+	p.parser.SetLanguage(language)
+	// A context that is cancelled could spoil the next parse.
+	parsed, err := p.parser.ParseCtx(context.Background(), old, text)
+	if err != nil {
+		p.parser.Reset()
+		return nil, ErrTooSlow
+	}
+	return parsed, nil
 }
 
 func (p *Parser) remember(tree *sitter.Tree, text []byte) {

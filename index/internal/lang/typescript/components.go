@@ -20,23 +20,34 @@ var (
 	markupName = regexp.MustCompile(`'[^']*'|\.?[A-Za-z_$][\w$]*`)
 )
 
-// extractComponent reads the scripts of a Vue or Svelte file where they stand.
-func extractComponent(parser *syntax.Parser, text []byte) (*facts.File, error) {
-	code, markup := blanked(text), bytes.Clone(text)
-	d := dialect{tsxGrammar, facts.Lenient}
+// Scripts returns a Vue or Svelte file with all but its scripts blanked, and the name of their language.
+func Scripts(text []byte) (code []byte, language string) {
+	code, language = blanked(text), "javascript"
 	for _, at := range scriptBlock.FindAllSubmatchIndex(text, -1) {
-		copy(markup[at[0]:], blanked(text[at[0]:at[1]]))
 		if at[2] < 0 || scriptType.Match(text[at[2]:at[3]]) {
 			continue
 		}
 		copy(code[at[4]:], text[at[4]:at[5]])
 		if m := scriptLang.FindSubmatch(text[at[2]:at[3]]); m != nil && string(m[1]) == "tsx" {
-			d = dialect{grammar: tsxGrammar}
+			language = "tsx"
 		} else if m != nil && bytes.HasPrefix(m[1], []byte("t")) {
-			d = dialect{grammar: plainGrammar}
+			language = "typescript"
 		}
 	}
-	markup = styleBlock.ReplaceAllFunc(markup, blanked)
+	return code, language
+}
+
+// extractComponent reads the scripts of a Vue or Svelte file where they stand.
+func extractComponent(parser *syntax.Parser, text []byte) (*facts.File, error) {
+	code, language := Scripts(text)
+	d := dialect{tsxGrammar, facts.Lenient}
+	switch language {
+	case "tsx":
+		d = dialect{grammar: tsxGrammar}
+	case "typescript":
+		d = dialect{grammar: plainGrammar}
+	}
+	markup := styleBlock.ReplaceAllFunc(scriptBlock.ReplaceAllFunc(text, blanked), blanked)
 	return d.extractWith(parser, text, code, func(x *extractor) {
 		x.Decls[facts.Module].Flags |= facts.Dynamic // its compiler makes its exports
 		x.Open(facts.Doc, facts.Span{Start: uint32(len(text)), End: uint32(len(text))})
