@@ -103,11 +103,13 @@ func (c *cutter) list(lost []piece, tokens int) (lines []string) {
 		return nil
 	}
 	type shelf struct {
-		path     string
-		findings bool
+		path            string
+		findings, whole bool // a file's own id cannot stand before the names in it
 	}
 	listed := 0
-	for _, group := range groupBy(lost, func(p piece) shelf { return shelf{p.of.Source.Path, p.role == aFinding} }) {
+	for _, group := range groupBy(lost, func(p piece) shelf {
+		return shelf{p.of.Source.Path, p.role == aFinding, p.fullName() == p.of.Source.Path}
+	}) {
 		line, names := "", 0
 		for _, p := range group {
 			longer := line + ", " + p.shortName()

@@ -120,3 +120,15 @@ func TestReadersInBulkAreListed(t *testing.T) {
 	result := w.slice(t, request("Item.name", "", 0))
 	expect(t, result.Text, "def read1(", "!def read2(", "[4 more alike, each a target to slice: reads name, without naming it]\napp.py::read2, read3, read4, read5")
 }
+
+func TestFirstOfACrowdShowsItsUseOfTheResult(t *testing.T) {
+	first := "-- first.py --\nfrom rates import charge\ndef first():\n    fine = charge(1, 2)\n" + padding(4, "a") + "    print('owes', fine)\n"
+	w := open(t, "-- rates.py --\ndef charge(days, rate): pass\n"+first+manyCallers(40))
+	expect(t, w.slice(t, request("charge", "", 700)).Text, "'owes'", "users")
+}
+
+func TestAFileIsListedApartFromItsNames(t *testing.T) {
+	arguments := strings.Repeat("    'a rather long argument',\n", 20)
+	w := open(t, "-- a.py --\ndef f(*words): pass\n-- b.py --\nfrom a import f\nf(\n"+arguments+")\ndef g(): f(\n"+arguments+")\n")
+	expect(t, w.slice(t, request("f", "", 120)).Text, "\nb.py\nb.py::g\n")
+}

@@ -93,7 +93,7 @@ func definitionsFor(statements []statement) (all []statement) {
 
 func (c *cutter) proposeUsed(s graph.Symbol, how graph.Edge) {
 	switch kind := s.Decl().Kind; {
-	case !c.Direction.down() || how.Kind == graph.Imports || c.buildsModel(how):
+	case !c.Direction.down() || how.Kind == graph.Imports || c.buildsModel(how) || kind == facts.Field && how.Flags&graph.Implicit != 0:
 	case kind == facts.Class:
 		c.proposeType(s, details)
 	case kind.Callable() && c.first(s, aCallee):

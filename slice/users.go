@@ -81,7 +81,12 @@ func (c *cutter) proposeUsers(users [][]graph.Use, results rank) {
 		} else if i <= fewAlike {
 			r = otherUsers
 		}
-		c.proposeUser(piece{rank: r, role: aUser}, uses, 1, max(r, results))
+		flow := max(r, results)
+		// In a crowd, what the first users do with a result says more than one more call.
+		if i < examples && len(users) > 2*fewAlike {
+			flow = min(flow, otherUsers)
+		}
+		c.proposeUser(piece{rank: r, role: aUser}, uses, 1, flow)
 	}
 }
 
