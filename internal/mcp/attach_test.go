@@ -49,7 +49,7 @@ func TestAWriteOvertakesAnOpenBuffer(t *testing.T) {
 	a, e := connect(t, mcp.Options{Root: root}), edit(t, root, "Ed", "")
 	time.Sleep(20 * time.Millisecond) // a tick of the file system's clock
 	write(t, root, "store.py", withTenant)
-	expect(t, a.call("check", nil), "with nothing unsaved", "2 errors")
+	expect(t, a.call("check", nil), "with nothing unsaved, and store.py newer on disk", "2 errors")
 
 	must(t, os.Remove(filepath.Join(root, "store.py")))
 	expect(t, a.call("check", nil), "store.py was removed")

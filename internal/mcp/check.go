@@ -81,13 +81,21 @@ func (r *reply) findings(c *ops.CheckResult) {
 	for _, cycle := range c.NewCycles {
 		r.list("Hints:", fmt.Sprintf("%s:%d %s", cycle.File, cycle.Line, cycle.Message()))
 	}
-	for _, route := range gate.RoutesAt(c, impact.Hard) {
-		r.list("Broken routes:", route.Method+" "+route.Path)
-	}
-	for _, route := range gate.RoutesAt(c, impact.Medium) {
-		r.list("Routes at risk:", route.Method+" "+route.Path)
-	}
+	r.routes("Broken routes:", gate.RoutesAt(c, impact.Hard))
+	r.routes("Routes at risk:", gate.RoutesAt(c, impact.Medium))
 	for _, entry := range gate.EntriesFrom(c, impact.Medium) {
 		r.list("Other entry points, broken or at risk:", entry.Kind+" "+entry.ID)
+	}
+}
+
+// fewRoutes is how many a check names. What there is to mend is the findings.
+const fewRoutes = 10
+
+func (r *reply) routes(heading string, all []ops.ScoredRoute) {
+	for _, route := range all[:min(len(all), fewRoutes)] {
+		r.list(heading, route.Method+" "+route.Path)
+	}
+	if len(all) > fewRoutes {
+		r.list(heading, fmt.Sprintf("and %d more, which impact lists", len(all)-fewRoutes))
 	}
 }

@@ -46,9 +46,7 @@ func routeTool(ctx context.Context, w *session.Session, a routeArguments) (*repl
 	for _, f := range result.Findings {
 		r.list("Findings in what it runs:", fmt.Sprintf("%s:%d %s: %s", f.File, f.Line, gate.Severity(f.Score), f.Message))
 	}
-	for _, access := range result.Data {
-		r.list("Tables:", fmt.Sprintf("%s %s via %s", access.Access, access.Table, chain(access.Via)))
-	}
+	r.list("Tables, to which trace shows the ways:", byFile(result.Data, func(a ops.Access) (string, string) { return a.Access + " ", a.Table })...)
 	return r, nil
 }
 

@@ -125,6 +125,9 @@ func TestATooSmallBudgetSaysWhatWouldDo(t *testing.T) {
 
 func TestBadTargets(t *testing.T) {
 	root := repository(t, shop+"-- other.py --\ndef spare(): ...\n")
+	write(t, root, ".git/info/exclude", "/secret.py")
+	write(t, root, "secret.py", "x = 1\n")
+	write(t, root, "tests/secret.py", "x = 2\n")
 	outside := filepath.Dir(root)
 	write(t, outside, "private.py", "def private(): ...\n")
 	must(t, os.Symlink(filepath.Join(outside, "private.py"), filepath.Join(root, "link.py")))
@@ -132,6 +135,8 @@ func TestBadTargets(t *testing.T) {
 	a := connect(t, mcp.Options{Root: root})
 
 	a.refused("slice", object{"target": "spare"}, "ambiguous", "other.py::spare", "store.py::spare")
+	a.refused("slice", object{"target": "secret.py:1"}, "ignored")
+	a.refused("route", object{"target": "POST /wish"}, "Did you mean", "POST /wishes")
 	a.refused("impact", object{"target": "fnd"}, "Did you mean", "store.py::find")
 	for file, reason := range map[string]string{
 		"../private.py": "outside the root", filepath.Join(outside, "private.py"): "outside the root", "link.py": "outside the root",
@@ -155,4 +160,10 @@ func TestAnotherWorkTree(t *testing.T) {
 	expect(t, a.call("check", object{"root": "../other0"}), "2 errors")
 	expect(t, a.call("check", object{"root": root}), "nothing is broken")
 	a.refused("check", object{"root": repository(t, shop)}, "no work tree of this repository", "other4")
+}
+
+func TestABrokenCallIsNotAlsoUnresolved(t *testing.T) {
+	root := repository(t, "-- a.py --\nclass Cart:\n    def total(self): return 1\n-- b.py --\nfrom a import Cart\nCart().total()\n")
+	write(t, root, "a.py", "class Cart:\n    def sum(self): return 1\n")
+	expect(t, connect(t, mcp.Options{Root: root}).call("check", nil), "1 error", "!unresolved")
 }

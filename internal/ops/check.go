@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/faultline/faultline/impact"
+	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/fix"
 )
 
@@ -164,6 +165,9 @@ func Summarise(report *impact.Report) *CheckResult {
 	}
 	for _, f := range report.Findings {
 		result.Findings = append(result.Findings, summariseFinding(f))
+		if call := unresolvedCallAt(f); call != 0 && counted[f.File.Facts.Name(f.File.Facts.NameOf(call))] {
+			result.Unresolved-- // it has been checked
+		}
 	}
 	result.Silenced = []Finding{}
 	for _, f := range report.Silenced {
@@ -173,6 +177,16 @@ func Summarise(report *impact.Report) *CheckResult {
 		result.Routes = append(result.Routes, ScoredRoute{r.Method, r.Path, r.Score})
 	}
 	return result
+}
+
+// unresolvedCallAt returns the call without a target of which a finding's site is the callee, or none.
+func unresolvedCallAt(f *impact.Finding) facts.ExprID {
+	for _, call := range f.File.Unresolved {
+		if f.File.Facts.Exprs[call].Operand() == f.Site {
+			return call
+		}
+	}
+	return 0
 }
 
 func summariseFinding(f *impact.Finding) Finding {

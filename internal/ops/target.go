@@ -8,6 +8,7 @@ import (
 	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -89,7 +90,7 @@ func (s *Service) Resolve(g *graph.Graph, subject Subject) (Target, error) {
 		return findStore(g, name)
 	} else if file, err := s.file(g, text); err == nil {
 		return Target{Symbol: file.Symbol(facts.Module)}, nil
-	} else if strings.ContainsAny(text, `/\`) {
+	} else if strings.ContainsAny(text, `/\`) || strings.Contains(text, ".") && s.isFile(text) {
 		return Target{}, err
 	}
 	symbol, err := findName(within, norm.NFKC.String(text))
@@ -149,16 +150,16 @@ func (s *Service) relative(typed string) string {
 	return path.Clean(filepath.ToSlash(typed))
 }
 
-func (s *Service) isOnDisk(p string) bool {
-	_, err := os.Lstat(filepath.Join(s.Workspace.Root(), p))
-	return err == nil
+func (s *Service) isFile(p string) bool {
+	info, err := os.Lstat(filepath.Join(s.Workspace.Root(), p))
+	return err == nil && !info.IsDir()
 }
 
 // file finds a file by a path as people type it.
 func (s *Service) file(g *graph.Graph, typed string) (*graph.File, error) {
 	p := s.relative(typed)
 	file := g.File(p)
-	if file == nil {
+	if file == nil && !s.isFile(p) {
 		// A path may leave out its first folders, or spell an accent in the other way.
 		var matches []string
 		p = norm.NFC.String(p)
@@ -174,9 +175,9 @@ func (s *Service) file(g *graph.Graph, typed string) (*graph.File, error) {
 	switch {
 	case file == nil && !filepath.IsLocal(p):
 		return nil, fmt.Errorf("%s is outside the root, %s", typed, s.Workspace.Root())
-	case file == nil && s.isOnDisk(p):
+	case file == nil && s.isFile(p), file != nil && !file.IsCode():
 		return nil, fmt.Errorf("%s is not in the index of %s: it is ignored, left out, behind a link, or no source file", typed, s.Workspace.Root())
-	case file == nil || !file.IsCode():
+	case file == nil:
 		return nil, fmt.Errorf("%s is not a source file in the index of %s", typed, s.Workspace.Root())
 	case file.Skipped != "":
 		return nil, fmt.Errorf("%s was skipped: %s", file.Path, file.Skipped)
@@ -220,6 +221,7 @@ func findRoute(g *graph.Graph, method, p string) (Target, error) {
 		func(other string) bool { return other == p },
 		func(other string) bool { return unnamed(other) == unnamed(p) },
 		func(other string) bool { return unnamed(strings.TrimPrefix(other, "{?}")) == unnamed(p) },
+		func(other string) bool { return fills(p, other) },
 	} {
 		for i, route := range routes {
 			if (route.Method == method || route.Method == "ANY") && same(route.Path) {
@@ -229,7 +231,19 @@ func findRoute(g *graph.Graph, method, p string) (Target, error) {
 	}
 	var near suggestions
 	for _, route := range routes {
-		near.consider(method+" "+p, route.String(), route.String)
+		if route.Method == method && strings.Contains(route.Path, p) {
+			near.add(len(route.Path)-strings.LastIndex(route.Path, p)-len(p), route.String())
+		} else {
+			near.consider(method+" "+p, route.String(), route.String)
+		}
 	}
 	return Target{}, near.notFound("route " + method + " " + p)
+}
+
+// fills reports whether a path is that of a route with a value for each parameter.
+func fills(path, pattern string) bool {
+	path, _, _ = strings.Cut(path, "?")
+	return slices.EqualFunc(strings.Split(path, "/"), strings.Split(pattern, "/"), func(value, segment string) bool {
+		return value == segment || pathParameter.MatchString(segment) && value != ""
+	})
 }

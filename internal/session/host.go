@@ -108,6 +108,7 @@ func (h Host) answer(ctx context.Context, q question) (reply answer, err error) 
 	}
 	// An agent asks right after it writes a file, sooner than a watcher or the editor hears of that.
 	h.Rescan()
+	asked := time.Now()
 	unsaved, overtaken, err := h.Workspace.Divergence(ctx)
 	if err != nil {
 		return reply, err
@@ -122,7 +123,9 @@ func (h Host) answer(ctx context.Context, q question) (reply answer, err error) 
 			service.Workspace.CloseBuffer(path)
 		}
 	}
-	reply.Origin = Origin{h.Editor, unsaved}
-	reply.Result, err = run(ctx, service, q.Request)
+	reply.Origin = Origin{h.Editor, unsaved, overtaken}
+	if reply.Result, err = run(ctx, service, q.Request); err == nil && service == h.Service && h.Edited().After(asked) {
+		reply.Unsaved, _, err = h.Workspace.Divergence(ctx) // the answer may have seen those keystrokes
+	}
 	return reply, err
 }

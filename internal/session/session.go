@@ -27,18 +27,29 @@ type Session struct {
 type Origin struct {
 	Editor  string   `json:"editor"` // empty for the disk alone
 	Unsaved []string `json:"unsaved"`
+	// Overtaken has the open files that were read from disk, where they are newer.
+	Overtaken []string `json:"overtaken"`
 }
 
 func (o Origin) String() string {
-	switch {
-	case o.Editor == "":
+	if o.Editor == "" {
 		return "read from disk"
-	case len(o.Unsaved) == 0:
-		return "read through " + o.Editor + ", with nothing unsaved"
-	case len(o.Unsaved) == 1:
-		return fmt.Sprintf("read through %s, with %s unsaved", o.Editor, o.Unsaved[0])
 	}
-	return fmt.Sprintf("read through %s, with %s and %s unsaved", o.Editor, o.Unsaved[0], words.Count(len(o.Unsaved)-1, "other file"))
+	text := fmt.Sprintf("read through %s, with %s unsaved", o.Editor, some(o.Unsaved))
+	if len(o.Overtaken) > 0 {
+		text += fmt.Sprintf(", and %s newer on disk than there", some(o.Overtaken))
+	}
+	return text
+}
+
+func some(files []string) string {
+	switch len(files) {
+	case 0:
+		return "nothing"
+	case 1:
+		return files[0]
+	}
+	return files[0] + " and " + words.Count(len(files)-1, "other file")
 }
 
 // Ask runs an operation.
