@@ -24,6 +24,7 @@ var commands = map[string]func(*server, context.Context, argument) (any, error){
 	"faultline.routes":      (*server).routes,
 	"faultline.route":       (*server).route,
 	"faultline.impact":      (*server).impact,
+	"faultline.picture":     (*server).picture,
 	"faultline.clusters":    (*server).clusters,
 	"faultline.tests":       (*server).tests,
 	"faultline.slice":       func(s *server, ctx context.Context, a argument) (any, error) { return s.slice(ctx, a) },

@@ -23,9 +23,10 @@ func impactCommand() *cobra.Command {
 		Long:  "Show the routes, entry points, functions and tests that depend on something.\n\n" + targetHelp,
 		Example: `  faultline impact Product.price_cents
   faultline impact app/crud.py::create_user --depth 1
-  faultline impact app/crud.py:42 --json`,
-		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
+  faultline impact app/crud.py:42 --json
+  faultline impact --format html > change.html  # with no TARGET, the pending change`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) > 1 || len(args) == 0 && !isDrawing(cmd) {
 				return errors.New("impact takes one TARGET.\n" + targetHelp)
 			}
 			return nil
@@ -35,11 +36,15 @@ func impactCommand() *cobra.Command {
 	cmd.Flags().IntVar(&request.Depth, "depth", 0, "follow at most `n` edges (default: all)")
 	cmd.Flags().IntVar(&request.Limit, "limit", 0, "list at most `n` of each kind (default: all)")
 	all := cmd.Flags().Bool("all", false, "list distant dependents one by one, not by cluster")
-	return reporting(cmd, func(s *ops.Service, args []string) (*ops.ImpactResult, error) {
+	reporting(cmd, func(s *ops.Service, args []string) (*ops.ImpactResult, error) {
 		request.Target = args[0]
 		return ask(cmd, s, session.Impact, request)
 	}, func(p *printer, r *ops.ImpactResult) {
 		showImpact(p, r, *all || request.Depth > 0 || request.Limit > 0)
+	})
+	return drawing(cmd, func(args []string) ops.PictureRequest {
+		request.Target = strings.Join(args, "")
+		return ops.PictureRequest{ImpactRequest: request}
 	})
 }
 

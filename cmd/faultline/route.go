@@ -28,10 +28,13 @@ first, and the tables that it reads and writes. ROUTE is a method and a path, or
 	}
 	var request ops.RouteRequest
 	cmd.Flags().StringVar(&request.Base, "base", "", "show the findings of the change since this `ref`")
-	return reporting(cmd, func(s *ops.Service, args []string) (*ops.RouteResult, error) {
+	reporting(cmd, func(s *ops.Service, args []string) (*ops.RouteResult, error) {
 		request.Target = strings.Join(args, " ")
 		return ask(cmd, s, session.Route, request)
 	}, showRoute)
+	return drawing(cmd, func(args []string) ops.PictureRequest {
+		return ops.PictureRequest{Route: &ops.Subject{Target: strings.Join(args, " ")}}
+	})
 }
 
 func showRoute(p *printer, r *ops.RouteResult) {

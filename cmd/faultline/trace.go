@@ -37,10 +37,14 @@ down to its tables, a table or a column up to its routes, and all else two edges
 	flags.StringSliceVar(&request.Kinds, "kind", nil, fmt.Sprint("follow only these `kinds` of edge, of ", explore.Kinds))
 	flags.IntVar(&request.Depth, "depth", 0, "go at most `n` edges away (default 2; to routes or tables, 50)")
 	flags.IntVar(&request.Limit, "limit", 0, "show at most `n` edges (default 200)")
-	return reporting(cmd, func(s *ops.Service, args []string) (*ops.TraceResult, error) {
+	reporting(cmd, func(s *ops.Service, args []string) (*ops.TraceResult, error) {
 		request.Target = args[0]
 		return ask(cmd, s, session.Trace, request)
 	}, showTrace)
+	return drawing(cmd, func(args []string) ops.PictureRequest {
+		request.Target = args[0]
+		return ops.PictureRequest{Trace: &request}
+	})
 }
 
 func showTrace(p *printer, r *ops.TraceResult) {

@@ -67,32 +67,37 @@ var directions = []explore.Direction{explore.Up, explore.Down, explore.Both, exp
 
 // Trace returns the neighbourhood of a subject.
 func (s *Service) Trace(ctx context.Context, request TraceRequest) (*TraceResult, error) {
-	if request.Depth < 0 || request.Depth > maxHops || request.Limit < 0 || request.Limit > maxEdges {
-		return nil, fmt.Errorf("the depth must be from 1 to %d, and the limit from 1 to %d", maxHops, maxEdges)
-	}
-	kinds, err := choose("kind of edge", request.Kinds, explore.Kinds)
-	if err != nil {
-		return nil, err
-	}
 	snapshot, err := s.Workspace.Snapshot(ctx)
 	if err != nil {
 		return nil, err
 	}
+	_, result, err := s.traceIn(snapshot, request)
+	return result, err
+}
+
+func (s *Service) traceIn(snapshot *index.Snapshot, request TraceRequest) (*explore.Trace, *TraceResult, error) {
+	if request.Depth < 0 || request.Depth > maxHops || request.Limit < 0 || request.Limit > maxEdges {
+		return nil, nil, fmt.Errorf("the depth must be from 1 to %d, and the limit from 1 to %d", maxHops, maxEdges)
+	}
+	kinds, err := choose("kind of edge", request.Kinds, explore.Kinds)
+	if err != nil {
+		return nil, nil, err
+	}
 	g := snapshot.Graph()
 	target, err := s.resolveInside(g, request.Subject)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	direction, err := choose("direction", []string{cmp.Or(request.Direction, string(usualDirection(g, target, kinds)))}, directions)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	if direction[0] == explore.Sideways && len(kinds) == 0 {
 		kinds = []string{graph.Calls.String()}
 	}
 	t, err := s.walk(snapshot, target, direction[0], explore.Bounds{Hops: request.Depth, Edges: cmp.Or(request.Limit, defaultEdges), Kinds: kinds})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	result := &TraceResult{
 		Target: idOf(t.Nodes[0]), Direction: string(direction[0]), Edges: summariseEdges(t.Edges),
@@ -102,7 +107,7 @@ func (s *Service) Trace(ctx context.Context, request TraceRequest) (*TraceResult
 		d := Declare(n.Symbol)
 		result.Nodes = append(result.Nodes, TraceNode{idOf(n), kindOf(n), d.File, d.Line, t.Depths[n]})
 	}
-	return result, nil
+	return t, result, nil
 }
 
 // resolveInside is Resolve for what must have a symbol.

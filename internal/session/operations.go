@@ -23,6 +23,7 @@ var (
 	Grep     = define("grep", (*ops.Service).Grep)
 	Clusters = define("clusters", (*ops.Service).Clusters)
 	Route    = define("route", (*ops.Service).Route)
+	Picture  = define("picture", (*ops.Service).Picture)
 	Routes   = define("routes", func(s *ops.Service, ctx context.Context, _ struct{}) (*ops.RoutesResult, error) { return s.Routes(ctx) })
 )
 

@@ -27,6 +27,15 @@ export class Cursor {
 
   /** Returns the finding or symbol at the cursor, or says that there is none. */
   async subject(): Promise<Subject | undefined> {
+    const subject = await this.find();
+    if (!subject) {
+      inform("nothing at the cursor. Put it on a function, a class or a finding in a source file.");
+    }
+    return subject;
+  }
+
+  /** Returns the finding or symbol at the cursor, if there is one. */
+  async find(): Promise<Subject | undefined> {
     const { editor } = this;
     if (editor) {
       // The start, as the end of a selected name is already past it.
@@ -36,7 +45,6 @@ export class Cursor {
         return subject;
       }
     }
-    inform("nothing at the cursor. Put it on a function, a class or a finding in a source file.");
     return undefined;
   }
 

@@ -3,6 +3,7 @@
 import { commands, window, workspace, type ExtensionContext } from "vscode";
 import { provideCodeActions } from "./actions";
 import { Cursor } from "./cursor";
+import { registerGraph } from "./graph";
 import { languagesOf, projectFiles, sourceFiles } from "./languages";
 import { provideCodeLenses, registerPeek } from "./lenses";
 import { offerMcpServers } from "./mcp";
@@ -33,6 +34,7 @@ export function activate(context: ExtensionContext): void {
     registerSlices(server, cursor),
     registerRoutePickers(server, cursor),
     registerBlastRadius(server),
+    registerGraph(server, cursor),
     registerRoutes(server),
     registerTools(server),
     offerMcpServers(context),

@@ -86,6 +86,7 @@ export interface Commands {
   check: { argument: { base?: string }; result: Record<string, unknown> };
   impact: { argument: Subject & { depth?: number; limit?: number }; result: { target: string } };
   locations: { argument: Listing; result: { locations: Entry[] } };
+  picture: { argument: Subject; result: { title: string; html: string; folder: string } };
   routes: {
     argument: Subject;
     result: { routes: { method: string; path: string; handler: { id: string; file: string; line: number } }[] };

@@ -80,7 +80,7 @@ export async function launch({ scratch, open, trusted = true, settings = {}, vie
     await exited;
   };
   try {
-    browser = await chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-lcd-text"] });
+    browser = await launchBrowser();
     const context = await browser.newContext({ viewport, locale: "en-US", permissions: ["clipboard-read", "clipboard-write"] });
     const page = await context.newPage();
     await page.goto(await addressOf(server), { timeout: 90_000 });
@@ -100,6 +100,10 @@ async function addressOf(server) {
     }
   }
   throw new Error("code-server ended before it listened.");
+}
+
+export function launchBrowser() {
+  return chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-lcd-text"] });
 }
 
 function findChromium() {

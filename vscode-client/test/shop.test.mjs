@@ -205,6 +205,23 @@ test("the MCP server is on offer, and asks the editor's server", async () => {
   assert.ok(check.includes(lacksCurrency), check);
 });
 
+test("the graph shows the unsaved edit, and a click opens the code", async () => {
+  const graph = code.page.frameLocator("iframe.webview").frameLocator("#active-frame");
+  await code.open(pricing, 10, 6);
+  await code.run("Faultline: Show Blast Radius Graph");
+  await shows(graph.locator("h1"), ["line_total"]);
+  await graph.getByRole("button", { name: "fails POST /api/v1/orders/preview" }).click();
+  await graph.getByRole("button", { name: lacksCurrency }).click();
+  await code.page.locator(".editor-group-container").first().locator(".tab.active", { hasText: "orders.py" }).waitFor();
+  await code.run("View: Focus First Editor Group");
+  await code.isAt("orders.py", 14);
+
+  await code.run("Faultline: Show Graph of Pending Change");
+  await shows(graph.locator("h1"), ["Pending change"]);
+  await code.page.locator(".tab", { hasText: "Blast Radius" }).locator(".codicon-close").click();
+  await code.page.locator("iframe.webview").waitFor({ state: "detached" });
+});
+
 test("undo clears everything", async () => {
   await code.open(pricing, 10, 6);
   await eventually(async () => {
