@@ -34,7 +34,7 @@ traced:
 	@go run ./bench/traced $(TRACEDFLAGS) "$(or $(MICROBLOG),$(error MICROBLOG must name a checkout of miguelgrinberg/microblog))"
 
 clean:
-	rm -rf bin dist .tools vscode-client/node_modules editors/agents/node_modules
+	rm -rf bin dist .tools vscode-client/node_modules editors/agents/node_modules internal/export/ladybug/node_modules
 
 # Other machines need zig: make dist PLATFORMS=all, or PLATFORMS=linux/arm64,darwin/arm64
 dist: vscode-client/node_modules/.package-lock.json

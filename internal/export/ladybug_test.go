@@ -44,16 +44,16 @@ type question struct {
 	Want       []string   `json:"want"`
 }
 
-// ladybug installs the database, and returns the script that runs statements in it.
-// If it cannot, the test is skipped, or with CI=true fails.
+// ladybug returns the script that runs statements in the database. If that is not installed,
+// the test is skipped, or with CI=true fails.
 func ladybug(t *testing.T) string {
 	folder := filepath.Join(testenv.Root(), "internal", "export", "ladybug")
-	if output, err := exec.CommandContext(t.Context(), "npm", "run", "--silent", "--prefix", folder, "setup").CombinedOutput(); err != nil {
+	if _, err := os.Stat(filepath.Join(folder, "node_modules", "@ladybugdb", "core", "lbugjs.node")); err != nil {
 		stop := t.Skipf
 		if os.Getenv("CI") == "true" {
 			stop = t.Fatalf
 		}
-		stop("the recipes need npm to install Ladybug: %v\n%s", err, output)
+		stop("Ladybug is missing: run npm run --prefix %s setup", folder)
 	}
 	return filepath.Join(folder, "run.mjs")
 }

@@ -25,7 +25,7 @@ async function rowsOf({ text, parameters }) {
   const result = await (parameters ? connection.execute(prepared.get(text), parameters) : connection.query(text));
   const rows = await result.getAll();
   result.close();
-  return rows.map((row) => Object.values(row).map(String));
+  return rows.map((row) => Object.values(row).map((cell) => String(cell ?? "")));
 }
 
 /** @type {string[][][]} */
