@@ -107,8 +107,11 @@ func listNamed(cmd *cobra.Command, names []string) error {
 	return p.flush()
 }
 
-// routesShown is how many of a match's routes are named for people.
-const routesShown = 3
+// How many of a match's routes, and of the files that were cut short, are named for people.
+const (
+	routesShown = 3
+	cutsShown   = 10
+)
 
 func showMatches(p *printer, r *ops.GrepResult) {
 	for i, m := range r.Matches {
@@ -137,10 +140,12 @@ func showMatches(p *printer, r *ops.GrepResult) {
 		p.linef(yellow, "Time ran out with %s still to search: raise --timeout, or narrow the search", words.Count(r.Unsearched, "file"))
 	}
 	var rows [][]cell
-	for _, f := range r.Cut {
+	for _, f := range r.Cut[:min(len(r.Cut), cutsShown)] {
 		rows = append(rows, []cell{{plain, p.path(f.File)}, {yellow, f.Reason}})
 	}
-	p.section("The search was cut short in "+words.Count(len(rows), "file"), rows)
+	if p.section("The search was cut short in "+words.Count(len(r.Cut), "file"), rows); len(r.Cut) > cutsShown {
+		p.linef(dim, "  and %d more, which --json lists", len(r.Cut)-cutsShown)
+	}
 	p.skipped(r.Skipped)
 }
 

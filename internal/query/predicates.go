@@ -135,7 +135,7 @@ func (p *parser) equalsOneOf(arguments []argument) test {
 	}
 }
 
-// maxInstructions keeps the compiling of a query's regular expressions cheap: "(a{99}){9}" has a thousand.
+// maxInstructions bounds the size of a compiled regular expression, which counted repeats multiply.
 const maxInstructions = 2000
 
 func (p *parser) matches(arguments []argument) test {
