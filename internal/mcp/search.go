@@ -11,13 +11,17 @@ import (
 )
 
 type searchArguments struct {
-	Target string   `json:"target"`
-	Kinds  []string `json:"kinds,omitempty" jsonschema:"function|method|class|route|table|column|test"`
-	Limit  int      `json:"limit,omitempty"`
+	Target  string   `json:"target,omitempty"`
+	Pattern string   `json:"pattern,omitempty" jsonschema:"tree-sitter query, or a name such as swallowed-error; target is then a route to search in"`
+	Kinds   []string `json:"kinds,omitempty" jsonschema:"function|method|class|route|table|column|test"`
+	Limit   int      `json:"limit,omitempty"`
 	common
 }
 
 func searchTool(ctx context.Context, w *session.Session, a searchArguments) (*reply, error) {
+	if a.Pattern != "" {
+		return grep(ctx, w, a)
+	}
 	result, r, err := ask(ctx, w, session.Search, ops.SearchRequest{Query: a.Target, Kinds: a.Kinds, Limit: a.Limit})
 	if err != nil {
 		return nil, err

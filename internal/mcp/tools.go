@@ -3,7 +3,7 @@ package mcp
 // The descriptions and schemas of all tools are in each request that an agent makes of its model.
 // A test holds them to their share of 2,000 tokens.
 func (s *server) addTools() {
-	addReader(s, "search", "Find code, routes and columns by name or plain words. Use it to get a target for the other tools.", searchTool)
+	addReader(s, "search", "Find code, routes and columns by name, plain words or structure. Use it to get a target for the other tools.", searchTool)
 	addReader(s, "slice", "Get just the lines needed to fix a finding (path:line), or to understand a symbol, file, route or path:10-24. "+
 		"Use it in place of reading files. No target: the pending change. Lines are exact after number and tab.", sliceTool)
 	addReader(s, "impact", "List the routes, functions and tests that depend on a symbol or column. Use it before changing one.", impactTool)

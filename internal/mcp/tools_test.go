@@ -42,6 +42,8 @@ func TestAnAgentFindsBreaksAndMends(t *testing.T) {
 	expect(t, a.call("route", object{"target": "POST /wishes"}), "key: string", "curl -X POST")
 	expect(t, a.call("trace", object{"target": "find"}), "Used by:\n wish calls api.py:12\n  POST /wishes handled-by")
 	expect(t, a.call("trace", object{"target": "POST /wishes", "to": "find"}), "wish calls find at api.py:12")
+	expect(t, a.call("search", object{"pattern": "(return_statement) @r", "target": "POST /wishes"}), "2 found", "store.py\n 2 in find (POST /wishes): return key")
+	a.refused("search", object{"pattern": "(retrun_statement)"}, "return_statement")
 	expect(t, a.call("overview", nil), "3 files, 1 test", "/wishes (1)")
 	expect(t, a.call("overview", object{"of": "unused"}), "Unused:\n store.py::spare")
 	expect(t, a.call("overview", object{"of": "cycles"}), "0 import cycles")
