@@ -182,7 +182,7 @@ func (c *canvas) tellApart() {
 		bearers[n.Name]++
 	}
 	for i, n := range c.Nodes {
-		if n.Detail == "" && n.File != "" && n.Name != n.File && (n.Subject || bearers[n.Name] > 1) {
+		if n.Detail == "" && n.File != "" && n.Name != n.File && (i == 0 || bearers[n.Name] > 1) {
 			c.Nodes[i].Detail = path.Join(path.Base(path.Dir(n.File)), path.Base(n.File))
 		}
 	}

@@ -44,11 +44,7 @@ func (c *canvas) drawPendingChange(ctx context.Context, report *impact.Report, b
 	slices.SortStableFunc(changes, func(a, b *impact.Change) int { return cmp.Compare(b.Score, a.Score) })
 	c.cut(len(changes)-pictureLimit, "change", "Left out: %s.")
 	changes = changes[:min(len(changes), pictureLimit)]
-	var keys []graph.Key
-	for _, change := range changes {
-		keys = append(keys, change.After.Key())
-	}
-	c.drawRadius(changes, keys, bounds)
+	c.drawRadius(changes, editedKeys(changes), bounds)
 	for _, contract := range contracts {
 		if i, drawn := c.nodes[contract.String()]; drawn {
 			c.Nodes[i].Score, c.Nodes[i].Detail = max(c.Nodes[i].Score, impact.Medium), contract.Detail()
@@ -61,6 +57,16 @@ func (c *canvas) drawPendingChange(ctx context.Context, report *impact.Report, b
 	c.cut(Summarise(report).Unresolved, "unresolved call", "Not checked: %s of a changed name.")
 	c.cut(len(report.Bounded), "change", "Not followed to the end: the values of %s.")
 	return nil
+}
+
+// editedKeys leaves out the handler of a route that moved, which runs as it did.
+func editedKeys(changes []*impact.Change) (keys []graph.Key) {
+	for _, change := range changes {
+		if change.Kind != impact.Rerouted {
+			keys = append(keys, change.After.Key())
+		}
+	}
+	return keys
 }
 
 // drawRadius draws changes with their findings, and all that depends on those or on some keys. Each

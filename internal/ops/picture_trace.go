@@ -47,12 +47,9 @@ func (c *canvas) drawTrace(t *explore.Trace, result *TraceResult, report *impact
 
 // scorer returns a function that gives a declaration or a route the highest score of what it runs.
 func scorer(report *impact.Report) func(explore.Node) impact.Score {
-	from, routes := map[impact.Score][]graph.Key{}, map[string]impact.Score{}
+	from, routes := map[impact.Score][]graph.Key{impact.Soft: editedKeys(report.Changes)}, map[string]impact.Score{}
 	for _, f := range report.Findings {
 		from[f.Score] = append(from[f.Score], f.Origin().Key())
-	}
-	for _, change := range report.Changes {
-		from[impact.Soft] = append(from[impact.Soft], change.After.Key())
 	}
 	for _, route := range report.Routes {
 		routes[route.String()] = max(routes[route.String()], route.Score)

@@ -16,6 +16,8 @@ func (p *Picture) headings() []string {
 		if headings[i] = n.Cluster; n.Kind == Route && !n.Subject {
 			_, path, _ := strings.Cut(n.Name, " ")
 			paths[i] = strings.Split(path, "/")
+		} else if n.Subject && strings.HasPrefix(n.Name, p.Title+".") {
+			headings[i] = "members of " + p.Title
 		}
 	}
 	if len(paths) > mostPaths {
