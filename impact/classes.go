@@ -30,10 +30,8 @@ func (c *comparison) touchedClasses(matches func(*Change) bool) (classes []*touc
 			return
 		}
 		t.changes = append(t.changes, change)
-		for _, use := range c.now.Uses(class.Key()) {
-			if use.Kind == graph.Extends {
-				touch(use.User(), change)
-			}
+		for _, use := range c.now.UsesWhere(class.Key(), graph.Extends.Is) {
+			touch(use.User(), change)
 		}
 	}
 	for _, change := range c.Changes {

@@ -56,8 +56,8 @@ func below(g *graph.Graph, s graph.Symbol) (edges []Edge) {
 	return edges
 }
 
-// above returns the edges to a symbol from others.
-func above(g *graph.Graph, s graph.Symbol) (edges []Edge) {
+// above returns the edges to a symbol from others. Imports and overrides are among them only if they are asked for.
+func above(g *graph.Graph, s graph.Symbol, asked []string) (edges []Edge) {
 	for _, use := range g.Dependents(s.Key()) {
 		kind := use.Kind.String()
 		if use.To != s.Key() && s.Decl().Kind.Callable() {
@@ -65,10 +65,8 @@ func above(g *graph.Graph, s graph.Symbol) (edges []Edge) {
 		}
 		edges = append(edges, edgeOf(use, s, kind))
 	}
-	for _, use := range g.Uses(s.Key()) {
-		if !use.Kind.Spreads() {
-			edges = append(edges, edgeOf(use, s, use.Kind.String()))
-		}
+	for _, use := range g.UsesWhere(s.Key(), func(kind graph.EdgeKind) bool { return !kind.Spreads() && slices.Contains(asked, kind.String()) }) {
+		edges = append(edges, edgeOf(use, s, use.Kind.String()))
 	}
 	return edges
 }

@@ -110,13 +110,16 @@ func Neighbourhood(g *graph.Graph, subject Subject, direction Direction, bounds 
 		downward = t.step(downward, 1, hop)
 		upward = t.step(upward, -1, -hop)
 	}
-	t.Further = t.goesOn(upward, -1) || t.goesOn(downward, 1)
+	t.Further = !t.Full && (t.goesOn(downward, 1) || t.goesOn(upward, -1))
 	return t
 }
 
 // step adds the edges one way from some nodes, and returns the new nodes that they lead to.
 func (t *Trace) step(from []Node, way, depth int) (next []Node) {
 	for _, n := range from {
+		if t.Full {
+			break
+		}
 		for _, e := range t.edgesAt(n, way) {
 			if !t.add(e) {
 				return next
@@ -153,7 +156,7 @@ func (t *Trace) edgesAt(n Node, way int) (edges []Edge) {
 		for _, route := range t.routesOf(n.Key()) {
 			edges = append(edges, routeEdge(g, route, n.Symbol))
 		}
-		edges = append(edges, above(g, n.Symbol)...)
+		edges = append(edges, above(g, n.Symbol, t.bounds.Kinds)...)
 		slices.SortStableFunc(edges, func(a, b Edge) int { return testsLast(a.From) - testsLast(b.From) })
 	}
 	return slices.DeleteFunc(edges, func(e Edge) bool { return !t.bounds.follows(e) })

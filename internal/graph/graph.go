@@ -124,13 +124,19 @@ func (u Use) Span() facts.Span {
 }
 
 // Uses returns the edges to a symbol, by file and in order of evaluation.
-func (g *Graph) Uses(key Key) []Use {
+func (g *Graph) Uses(key Key) []Use { return g.UsesWhere(key, func(EdgeKind) bool { return true }) }
+
+// UsesWhere returns those of some kinds, and reads only the files that have any.
+func (g *Graph) UsesWhere(key Key, wanted func(EdgeKind) bool) []Use {
 	id := g.ids.get(key)
 	if id == 0 {
 		return nil
 	}
 	var files []*File
 	for _, a := range g.node(id).users {
+		if !wanted(a.kind) {
+			continue
+		}
 		if file := g.node(a.from).file; len(files) == 0 || files[len(files)-1] != file {
 			files = append(files, file)
 		}
@@ -139,7 +145,7 @@ func (g *Graph) Uses(key Key) []Use {
 	var uses []Use
 	for _, file := range slices.Compact(files) {
 		for _, e := range file.Edges {
-			if e.To == key {
+			if e.To == key && wanted(e.Kind) {
 				uses = append(uses, Use{file, e})
 			}
 		}
@@ -196,8 +202,8 @@ func (g *Graph) Overrides(key Key) (members []Symbol) {
 func (g *Graph) Subclasses(class Symbol) []Symbol {
 	all := []Symbol{class}
 	for i := 0; i < len(all); i++ {
-		for _, use := range g.Uses(all[i].Key()) {
-			if use.Kind == Extends && !slices.Contains(all, use.User()) {
+		for _, use := range g.UsesWhere(all[i].Key(), Extends.Is) {
+			if !slices.Contains(all, use.User()) {
 				all = append(all, use.User())
 			}
 		}

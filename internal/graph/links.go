@@ -26,6 +26,9 @@ func (k EdgeKind) String() string {
 	return [...]string{"calls", "references", "reads", "writes", "extends", "runs-before", "overrides", "imports"}[k]
 }
 
+// Is reports whether two kinds are the same.
+func (k EdgeKind) Is(other EdgeKind) bool { return k == other }
+
 // Spreads reports whether a change to the target of such an edge reaches its user.
 func (k EdgeKind) Spreads() bool { return k < Overrides }
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -57,7 +58,7 @@ func (s *Service) Search(ctx context.Context, request SearchRequest) (*SearchRes
 	if err != nil {
 		return nil, err
 	}
-	best, total, err := s.memory().search.Find(ctx, snapshot, query, kinds, cmp.Or(request.Limit, defaultMatches))
+	best, total, err := s.memory().search.Find(ctx, snapshot, query, kinds, min(cmp.Or(request.Limit, defaultMatches), math.MaxInt32))
 	if err != nil {
 		return nil, err
 	}

@@ -97,10 +97,10 @@ func (x *Index) update(ctx context.Context, snapshot *index.Snapshot) error {
 // hit is a document with its score so far.
 type hit struct {
 	*document
-	order          int
+	order          int32
 	score          float32
 	best           float32 // of the readings of the word in hand
-	matched, named int     // the words that it has, and that its name has
+	matched, named uint8   // the words that it has, and that its name has
 	isNamed        bool    // by the word in hand
 }
 
@@ -133,18 +133,31 @@ func (x *Index) rank(query string, kinds []Kind, limit int) (best []Match, total
 	}
 
 	var ranked []*hit
+	var least float32 // that can still be among those which are chosen from
+	room := lookAhead + 2*limit
+	shorten := func() {
+		slices.SortFunc(ranked, func(a, b *hit) int { return cmp.Or(cmp.Compare(b.score, a.score), cmp.Compare(a.order, b.order)) })
+		if len(ranked) > room {
+			ranked, least = ranked[:room], ranked[room].score
+		}
+	}
 	for _, some := range hits {
 		for i := range some {
 			if h := &some[i]; h.matched > 0 && (len(kinds) == 0 || slices.Contains(kinds, h.kind)) {
 				// Having all the words counts for more than BM25 says, and so does a name that has no others.
 				share, fit := float32(h.matched)/float32(len(asked)), min(float32(h.named)/float32(max(h.words, 1)), 1)
-				h.score, h.order = h.score*h.weight*(1+share)*(2+fit), len(ranked)
-				ranked = append(ranked, h)
+				h.score, h.order = h.score*h.weight*(1+share)*(2+fit), int32(total)
+				if total++; h.score > least {
+					ranked = append(ranked, h)
+				}
 			}
 		}
+		if len(ranked) > 2*room {
+			shorten()
+		}
 	}
-	slices.SortFunc(ranked, func(a, b *hit) int { return cmp.Or(cmp.Compare(b.score, a.score), a.order-b.order) })
-	return x.choose(ranked, query, limit), len(ranked)
+	shorten()
+	return x.choose(ranked, query, limit), total
 }
 
 // wordsOf leaves out fillers, and joins two words that code writes as one, such as "log in".
@@ -168,6 +181,9 @@ func (x *Index) occurs(word string) bool {
 }
 
 func (s *shelf) having(t term) []posting {
+	if s.sieve[t%sieveBits/64]&(1<<(t%64)) == 0 {
+		return nil
+	}
 	byTerm := func(p posting, t term) int { return cmp.Compare(p.term, t) }
 	first, found := slices.BinarySearchFunc(s.postings, t, byTerm)
 	if !found {

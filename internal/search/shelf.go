@@ -15,7 +15,11 @@ import (
 type shelf struct {
 	documents []document
 	postings  []posting // by term
+	// sieve has a bit for each term, which spares most searches of the postings.
+	sieve [sieveBits / 64]uint64
 }
+
+const sieveBits = 2048
 
 // document is one thing that can be found.
 type document struct {
@@ -103,7 +107,10 @@ func (s *shelver) done() *shelf {
 	slices.SortFunc(s.postings, func(a, b posting) int {
 		return cmp.Or(cmp.Compare(a.term, b.term), cmp.Compare(a.document, b.document))
 	})
-	return &shelf{slices.Clip(s.documents), slices.Clone(s.postings)}
+	for _, p := range s.postings {
+		s.sieve[p.term%sieveBits/64] |= 1 << (p.term % 64)
+	}
+	return &shelf{slices.Clone(s.documents), slices.Clone(s.postings), s.sieve}
 }
 
 // shelveFile takes a text that is empty if it could not be read.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"log/slog"
 	"maps"
 	"runtime"
@@ -122,14 +123,24 @@ func (u *update) updateLayout(changes []Change) {
 
 // current yields each file with its latest links.
 func (u *update) current(yield func(*graph.File) bool) {
-	for _, file := range u.files {
-		if !yield(file) {
-			return
+	u.latest(func(*graph.File) bool { return true })(yield)
+}
+
+// latest is current for the files that pass a test. That comes first, as it costs less than to look up each path.
+func (u *update) latest(passes func(*graph.File) bool) iter.Seq[*graph.File] {
+	return func(yield func(*graph.File) bool) {
+		for _, file := range u.files {
+			if passes(file) && !yield(file) {
+				return
+			}
 		}
-	}
-	for _, file := range u.old.Files() {
-		if _, replaced := u.world.changed[file.Path]; !replaced && u.files[file.Path] == nil && !yield(file) {
-			return
+		for _, file := range u.old.Files() {
+			if !passes(file) {
+				continue
+			}
+			if _, replaced := u.world.changed[file.Path]; !replaced && u.files[file.Path] == nil && !yield(file) {
+				return
+			}
 		}
 	}
 }
@@ -159,12 +170,13 @@ func (u *update) askers() (dirty []*graph.Source) {
 	maps.Copy(u.followed, u.changed)
 	// Few files ask about all of another, and every keystroke changes that answer.
 	plain := slices.DeleteFunc(slices.Clone(list), func(q uint64) bool { return topicOf(q) == askWhole })
-	for file := range u.current {
-		questions := plain
+	for file := range u.latest(func(file *graph.File) bool {
 		if file.Entangled {
-			questions = list
+			return anyChanged(file.Asked, u.changed, list)
 		}
-		if len(questions) > 0 && anyChanged(file.Asked, u.changed, questions) && !u.relinked[file.Path] {
+		return len(plain) > 0 && anyChanged(file.Asked, u.changed, plain)
+	}) {
+		if !u.relinked[file.Path] {
 			dirty = append(dirty, file.Source)
 		}
 	}
