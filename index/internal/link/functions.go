@@ -9,7 +9,7 @@ import (
 
 // Declared returns the value of a function or class of the file being read.
 func (e *Evaluator) Declared(s graph.Symbol) *Value {
-	slot := &e.memo(s.Source).decls[s.Index].value
+	slot := &e.memo(s.Source).decls.at(int(s.Index)).value
 	m := e.memoised(slot, s.Source, func() Meaning {
 		if s.Decl().Kind == facts.Class {
 			return Meaning{Value: &Value{Kind: Class, Symbol: s}}
@@ -82,7 +82,7 @@ func (e *Evaluator) withSelf(function graph.Symbol, v *Value) *Value {
 
 // params returns the tuple of what a function's parameters hold.
 func (e *Evaluator) params(function graph.Symbol) *Value {
-	return e.memoised(&e.memo(function.Source).decls[function.Index].params, function.Source, func() Meaning {
+	return e.memoised(&e.memo(function.Source).decls.at(int(function.Index)).params, function.Source, func() Meaning {
 		values := make([]*Value, len(function.Params()))
 		for i, p := range function.Params() {
 			values[i] = e.def(function.Source, p.Def).Value
@@ -95,7 +95,7 @@ func (e *Evaluator) params(function graph.Symbol) *Value {
 // result returns what calling a function gives, before its arguments are known.
 func (e *Evaluator) result(function graph.Symbol) *Value {
 	source, d := function.Source, function.Decl()
-	return e.memoised(&e.memo(source).decls[function.Index].result, source, func() Meaning {
+	return e.memoised(&e.memo(source).decls.at(int(function.Index)).result, source, func() Meaning {
 		v := e.withSelf(function, e.Annotation(source, d.Type))
 		switch generator := d.Flags&facts.Generator != 0; {
 		case generator && v.Is(Context):

@@ -51,7 +51,7 @@ func (e *Evaluator) typeParams(class graph.Symbol) []*Value {
 }
 
 func (e *Evaluator) lineage(class graph.Symbol) *Value {
-	return e.memoised(&e.memo(class.Source).decls[class.Index].result, class.Source, func() Meaning {
+	return e.memoised(&e.memo(class.Source).decls.at(int(class.Index)).result, class.Source, func() Meaning {
 		bases := e.bases(class)
 		self := New(Value{Kind: Class, Symbol: class, Args: e.declaredTypeParams(class, bases)})
 		lines := make([][]*Value, 0, len(bases)+1)

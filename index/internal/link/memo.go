@@ -1,6 +1,8 @@
 package link
 
 import (
+	"slices"
+
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
@@ -42,9 +44,9 @@ type frame struct {
 
 // fileMemo holds the slots of one file.
 type fileMemo struct {
-	defs    []slot
-	decls   []struct{ value, result, params slot } // the result of a class is its lineage
-	imports []slot                                 // the module of each
+	defs    paged[slot]
+	decls   paged[struct{ value, result, params slot }] // the result of a class is its lineage
+	imports paged[slot]                                 // the module of each
 	module  *Value
 
 	wildcards []facts.ImportID
@@ -52,13 +54,38 @@ type fileMemo struct {
 }
 
 func (m *fileMemo) reset(f *facts.File) {
-	m.defs, m.decls, m.imports = zeroed(m.defs, len(f.Defs)), zeroed(m.decls, len(f.Decls)), zeroed(m.imports, len(f.Imports))
+	m.defs.reset(len(f.Defs))
+	m.decls.reset(len(f.Decls))
+	m.imports.reset(len(f.Imports))
 	m.module, m.wildcards, m.stars = nil, nil, slot{}
 	for id, imported := range f.Imports {
 		if imported.Wildcard {
 			m.wildcards = append(m.wildcards, facts.ImportID(id))
 		}
 	}
+}
+
+const pageSize = 8
+
+// paged is an array whose parts are made when they are first used. Of another file, few ever are.
+type paged[T any] []*[pageSize]T
+
+// reset keeps the pages that it has, for the next file.
+func (p *paged[T]) reset(length int) {
+	pages := (length + pageSize - 1) / pageSize
+	*p = slices.Grow((*p)[:cap(*p)], max(pages-cap(*p), 0))[:pages]
+	for _, page := range *p {
+		if page != nil {
+			clear(page[:])
+		}
+	}
+}
+
+func (p paged[T]) at(i int) *T {
+	if p[i/pageSize] == nil {
+		p[i/pageSize] = new([pageSize]T)
+	}
+	return &p[i/pageSize][i%pageSize]
 }
 
 func zeroed[T any](s []T, n int) []T { return append(s[:0], make([]T, n)...) }

@@ -32,7 +32,7 @@ func (e *Evaluator) Import(from *graph.Source, spelling string) *Value {
 
 // importedModule returns the module that an import names, or nil if there is none.
 func (e *Evaluator) importedModule(source *graph.Source, id facts.ImportID) *Value {
-	return e.memoised(&e.memo(source).imports[id], source, func() Meaning {
+	return e.memoised(e.memo(source).imports.at(int(id)), source, func() Meaning {
 		return Meaning{Value: e.findModule(source.Path, source.Facts.Name(source.Facts.Imports[id].Module))}
 	}).Value
 }

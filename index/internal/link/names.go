@@ -40,7 +40,7 @@ func (e *Evaluator) def(source *graph.Source, id facts.DefID) Meaning {
 	if d.Kind == facts.Declared {
 		return Meaning{e.Declared(source.Symbol(d.Decl)), source.Symbol(d.Decl)}
 	}
-	m := e.memoised(&e.memo(source).defs[id], source, func() Meaning { return e.define(source, d) })
+	m := e.memoised(e.memo(source).defs.at(int(id)), source, func() Meaning { return e.define(source, d) })
 	if d.Decl != 0 && !m.Decl.Exists() {
 		m.Decl = source.Symbol(d.Decl)
 	}

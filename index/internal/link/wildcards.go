@@ -125,7 +125,7 @@ func (e *Evaluator) openings(source *graph.Source) []*Value {
 
 func (e *Evaluator) opened(source *graph.Source) *Value {
 	m := e.memo(source)
-	return e.memoised(&m.decls[facts.Module].result, source, func() Meaning {
+	return e.memoised(&m.decls.at(int(facts.Module)).result, source, func() Meaning {
 		var open []*Value
 		if source.Facts.Decls[facts.Module].Flags&facts.Dynamic != 0 {
 			open = append(open, nil)
