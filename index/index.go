@@ -60,6 +60,7 @@ type Workspace struct {
 	cache  *cache
 
 	configErr atomic.Pointer[ConfigError]
+	watcher   atomic.Pointer[source.Watcher] // replaced only by whoever updates
 
 	mu      sync.Mutex // never held while working
 	options Options
@@ -68,7 +69,6 @@ type Workspace struct {
 	turn chan struct{} // held by whoever updates, and guards all below
 
 	tree      *source.Tree
-	watcher   *source.Watcher
 	state     *link.State
 	stamps    map[string]source.Stamp // of the files on disk
 	buffers   map[string]*buffer
@@ -159,17 +159,6 @@ func (w *Workspace) noteBuffer(path string, text []byte) {
 	})
 }
 
-// Touch says that a file may have been written, made or deleted.
-func (w *Workspace) Touch(path string) {
-	w.note(func(p *pending) {
-		p.paths = append(p.paths, path)
-		p.reopen = p.reopen || path == ConfigFile
-	})
-}
-
-// Refresh says that anything on disk or in git may have changed.
-func (w *Workspace) Refresh() { w.note(func(p *pending) { p.rescan, p.git = true, true }) }
-
 // Configure replaces the Base and Exclude of the options.
 func (w *Workspace) Configure(base string, exclude []string) {
 	w.note(func(p *pending) {
@@ -219,10 +208,7 @@ func (w *Workspace) Close() error {
 	for _, b := range w.buffers {
 		b.parser.Close()
 	}
-	var err error
-	if w.watcher != nil {
-		err = w.watcher.Close()
-	}
+	err := w.stopWatching()
 	w.release()
 	w.cache.flush()
 	return err

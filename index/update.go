@@ -2,12 +2,8 @@ package index
 
 import (
 	"context"
-	"log/slog"
-	"maps"
-	"slices"
 
 	"github.com/faultline/faultline/index/internal/link"
-	"github.com/faultline/faultline/index/internal/source"
 	"github.com/faultline/faultline/internal/syntax"
 )
 
@@ -113,74 +109,7 @@ func (w *Workspace) reopen(options Options) (err error) {
 	w.tree = tree
 	w.configErr.Store(mistake)
 	clear(w.baselines)
-	if w.watcher != nil {
-		_ = w.watcher.Close() // a new one takes its place either way
-	}
-	if options.Changed == nil {
-		return nil
-	}
-	w.watcher, err = tree.Watch(func(c source.Change) {
-		w.note(func(p *pending) {
-			p.paths = append(p.paths, c.Paths...)
-			p.reopen, p.rescan, p.git = p.reopen || c.Config, p.rescan || c.Rescan, p.git || c.Git
-		})
-		options.Changed()
-	})
-	if err != nil {
-		slog.Warn("changes made outside the editor will not be noticed", "error", err)
-	}
-	return nil
-}
-
-// survey returns a job for each file that may have changed, by path.
-func (w *Workspace) survey(ctx context.Context, p pending) ([]*job, error) {
-	jobs := map[string]*job{}
-	for _, path := range p.paths {
-		if jobs[path] != nil || !isRead(path) {
-			continue
-		}
-		_, listed := w.stamps[path]
-		b := w.buffers[path]
-		if p.rescan || p.reopen || listed || b != nil && b.admitted || w.state.Graph.File(path) != nil || w.tree.Admits(ctx, path) {
-			entry, exists := w.tree.Stat(path)
-			jobs[path] = w.newJob(path, entry.Stamp, exists, true)
-		}
-	}
-	if p.rescan || p.reopen {
-		if err := w.rescan(ctx, jobs); err != nil {
-			return nil, err
-		}
-	}
-	sorted := make([]*job, 0, len(jobs))
-	for _, path := range slices.Sorted(maps.Keys(jobs)) {
-		sorted = append(sorted, jobs[path])
-	}
-	return sorted, ctx.Err()
-}
-
-// rescan lists the disk, which overrules what jobs says about which files are admitted.
-func (w *Workspace) rescan(ctx context.Context, jobs map[string]*job) error {
-	entries, err := w.tree.List(ctx)
-	if err != nil {
-		return err
-	}
-	if w.watcher != nil {
-		w.watcher.Follow(entries)
-	}
-	listed := make(map[string]bool, len(entries))
-	for _, e := range entries {
-		listed[e.Path] = true
-		if old, known := w.stamps[e.Path]; !known || old != e.Stamp || e.Stamp == (source.Stamp{}) {
-			jobs[e.Path] = w.newJob(e.Path, e.Stamp, true, true)
-		}
-	}
-	for _, paths := range [][]string{slices.Collect(maps.Keys(w.stamps)), slices.Collect(maps.Keys(w.buffers)), slices.Collect(maps.Keys(jobs))} {
-		for _, path := range paths {
-			if !listed[path] {
-				jobs[path] = w.newJob(path, source.Stamp{}, false, w.buffers[path] != nil && w.tree.Admits(ctx, path))
-			}
-		}
-	}
+	w.watch(options)
 	return nil
 }
 
