@@ -22,6 +22,7 @@ It serves the folders that the editor names, or --root in their place.`,
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		ctx, stop := untilTerminated(cmd.Context())
 		defer stop()
+		defer sweep(ctx)()
 		root, _ := cmd.Flags().GetString("root")
 		err := lsp.Serve(ctx, cmd.InOrStdin(), cmd.OutOrStdout(), lsp.Options{Root: root, Version: currentVersion()})
 		if errors.Is(err, lsp.ErrNoShutdown) {

@@ -19,6 +19,7 @@ Where an editor has the workspace open, answers include its unsaved buffers.`,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx, stop := untilTerminated(cmd.Context())
 			defer stop()
+			defer sweep(ctx)()
 			root, err := rootOf(cmd)
 			if err != nil {
 				return err

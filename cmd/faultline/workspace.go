@@ -21,6 +21,7 @@ func withService(cmd *cobra.Command, work func(*ops.Service) error) (err error) 
 	if err != nil {
 		return err
 	}
+	defer sweep(cmd.Context())()
 	// The base also decides which syntax errors are new. Most commands have neither flag.
 	base, _ := cmd.Flags().GetString("base")
 	staged, _ := cmd.Flags().GetBool("staged")

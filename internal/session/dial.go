@@ -4,11 +4,9 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"io/fs"
 	"net"
 	"os"
 	"path/filepath"
-	"syscall"
 	"time"
 )
 
@@ -71,17 +69,9 @@ func (s *Session) dial(ctx context.Context) (best *connection) {
 	return best
 }
 
-// connect takes down the notice of a server that has died.
 func connect(ctx context.Context, notice string) *connection {
-	socket, err := os.ReadFile(notice)
-	if err != nil || len(socket) == 0 {
-		return nil
-	}
-	conn, err := (&net.Dialer{Timeout: patience}).DialContext(ctx, "unix", string(socket))
-	if errors.Is(err, syscall.ECONNREFUSED) || errors.Is(err, fs.ErrNotExist) {
-		takeDown(notice, string(socket))
-	}
-	if err != nil {
+	conn := call(ctx, notice)
+	if conn == nil {
 		return nil
 	}
 	c := &connection{Conn: conn, replies: json.NewDecoder(conn)}
@@ -90,12 +80,4 @@ func connect(ctx context.Context, notice string) *connection {
 		return nil
 	}
 	return c
-}
-
-// takeDown removes a notice, and a socket of ours with its folder. What is left over does no harm.
-func takeDown(notice, socket string) {
-	if _ = os.Remove(notice); filepath.Base(socket) == socketName {
-		_ = os.Remove(socket)
-		_ = os.Remove(filepath.Dir(socket))
-	}
 }

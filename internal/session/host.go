@@ -54,7 +54,7 @@ func (h Host) Serve(ctx context.Context) error {
 	stop := func() { _ = listener.Close() } // it may be closed already
 	defer stop()
 	defer context.AfterFunc(ctx, stop)()
-	if err := errors.Join(os.Chmod(socket, 0o600), os.MkdirAll(board, 0o700), os.WriteFile(notice, []byte(socket), 0o600)); err != nil {
+	if err := errors.Join(os.Chmod(socket, 0o600), post(notice, socket)); err != nil {
 		return err
 	}
 

@@ -9,6 +9,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -18,6 +19,8 @@ import (
 )
 
 const (
+	lockName  = "lock"
+	maxTries  = 8 // of a write whose cache is cleared under it
 	lockRetry = 5 * time.Millisecond
 	// lockPatience outlasts another process's largest write, as waiting for its
 	// result is cheaper than working it out again.
@@ -26,6 +29,9 @@ const (
 
 // ErrBusy means that another process kept the database for too long.
 var ErrBusy = errors.New("another process is using the cache")
+
+// errCleared means that the cache was removed while its lock was being taken.
+var errCleared = errors.New("the cache was cleared")
 
 // Dir returns the folder that holds the databases.
 func Dir() (string, error) {
@@ -42,7 +48,7 @@ func Dir() (string, error) {
 // Store is the cache of one root. Badger admits one process at a time, so a
 // Store holds nothing open between calls. It is safe for concurrent use.
 type Store struct {
-	home     string // holds the lock, the seal and the database
+	home     string // holds the lock, the label, the seal and the database
 	owner    owner
 	patience time.Duration
 }
@@ -72,7 +78,9 @@ func (s *Store) Load(ctx context.Context, visit func(key string, value []byte)) 
 		return nil // Write will name the cause
 	}
 	unlock, err := s.lock(ctx, (*flock.Flock).TryRLockContext)
-	if err != nil {
+	if errors.Is(err, errCleared) {
+		return nil
+	} else if err != nil {
 		return fmt.Errorf("load cache: %w", err)
 	}
 	defer unlock()
@@ -106,7 +114,11 @@ func (s *Store) Write(ctx context.Context, b Batch) error {
 	if len(b.Put) == 0 && len(b.Delete) == 0 {
 		return nil
 	}
-	if err := s.write(ctx, b); err != nil {
+	err := s.write(ctx, b)
+	for tries := 1; errors.Is(err, errCleared) && tries < maxTries; tries++ {
+		err = s.write(ctx, b)
+	}
+	if err != nil {
 		return fmt.Errorf("write cache: %w", err)
 	}
 	return nil
@@ -126,6 +138,9 @@ func (s *Store) write(ctx context.Context, b Batch) error {
 	if err := requireSpace(s.home, b.size()); err != nil {
 		return err
 	}
+	if err := s.writeLabel(); err != nil {
+		return err
+	}
 	last, intact := s.checkSeal()
 	if err := s.breakSeal(); err != nil {
 		return err
@@ -136,7 +151,6 @@ func (s *Store) write(ctx context.Context, b Batch) error {
 	}
 	if w == nil {
 		last = seal{}
-		sweep(filepath.Dir(s.home))
 		if w, err = createWriter(s.database()); err != nil {
 			return err
 		}
@@ -165,12 +179,21 @@ func (b Batch) size() (bytes int64) {
 func (s *Store) lock(ctx context.Context, try func(*flock.Flock, context.Context, time.Duration) (bool, error)) (unlock func(), err error) {
 	waiting, cancel := context.WithTimeoutCause(ctx, s.patience, ErrBusy)
 	defer cancel()
-	lock := flock.New(filepath.Join(s.home, "lock"))
+	lock := flock.New(filepath.Join(s.home, lockName))
 	if _, err := try(lock, waiting, lockRetry); err != nil {
 		if waiting.Err() != nil {
 			err = context.Cause(waiting)
+		} else if errors.Is(err, fs.ErrNotExist) {
+			err = errCleared
 		}
 		return nil, err
 	}
-	return func() { _ = lock.Unlock() }, nil
+	unlock = func() { _ = lock.Unlock() }
+	// A lock on a file that has been removed keeps nobody out.
+	held, _ := lock.Stat()
+	if named, _ := os.Stat(lock.Path()); !os.SameFile(held, named) {
+		unlock()
+		return nil, errCleared
+	}
+	return unlock, nil
 }

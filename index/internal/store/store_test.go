@@ -157,29 +157,6 @@ func TestFilesDoNotPileUp(t *testing.T) {
 	}
 }
 
-func TestAbandonedCachesAreRemoved(t *testing.T) {
-	t.Parallel()
-	dir, want := t.TempDir(), sample("a", 1, 100)
-	root := t.TempDir()
-	kept, gone, lately := New(dir, root, "1"), New(dir, root+"-gone", "1"), New(dir, root+"-gone-lately", "1")
-	for _, s := range []*Store{gone, lately, kept} {
-		put(t, s, want)
-	}
-	for _, s := range []*Store{gone, kept} {
-		must(t, os.Chtimes(s.sealFile(), time.Time{}, time.Now().Add(-2*abandonedAfter)))
-	}
-	foreign := filepath.Join(dir, "foreign")
-	must(t, os.CopyFS(foreign, os.DirFS(gone.home)))
-	must(t, os.Chtimes(filepath.Join(foreign, sealName), time.Time{}, time.Now().Add(-2*abandonedAfter)))
-
-	put(t, New(dir, t.TempDir(), "1"), want)
-	for home, stays := range map[string]bool{gone.home: false, lately.home: true, kept.home: true, foreign: true} {
-		if _, err := os.Stat(home); (err == nil) != stays {
-			t.Errorf("%s: %v, want it to stay: %v", home, err, stays)
-		}
-	}
-}
-
 func TestUnwritableFolder(t *testing.T) {
 	t.Parallel()
 	// A file in the way stops root too, as permissions would not.
