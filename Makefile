@@ -1,6 +1,6 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 
-.PHONY: dist build vsix test lint bench traced clean
+.PHONY: dist build vsix test fuzz lint bench traced clean
 
 build:
 	go build -ldflags "-X main.version=$(VERSION)" -o bin/ ./cmd/faultline
@@ -18,6 +18,11 @@ vsix: build vscode-client/node_modules/.package-lock.json
 # More flags for go test: make test TESTFLAGS=-race
 test:
 	scripts/test $(TESTFLAGS)
+
+# The time is for each target: make fuzz FUZZTIME=5m
+FUZZTIME ?= 30s
+fuzz:
+	scripts/fuzz $(FUZZTIME)
 
 lint:
 	scripts/lint
