@@ -1,6 +1,6 @@
 VERSION ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 
-.PHONY: dist build vsix test fuzz lint bench traced clean
+.PHONY: dist build vsix test fuzz lint bench bench-large traced clean
 
 build:
 	go build -ldflags "-X main.version=$(VERSION)" -o bin/ ./cmd/faultline
@@ -31,6 +31,9 @@ lint:
 bench:
 	@scripts/install-tools ty codegraph || echo "A peer that is missing will not be measured." >&2
 	@PATH="$(CURDIR)/.tools/ty/bin:$(CURDIR)/.tools/codegraph/bin:$$PATH" go run ./bench $(BENCHFLAGS)
+
+bench-large:
+	@$(MAKE) --no-print-directory bench BENCHFLAGS='-corpora large -rounds 60 -peers codegraph -chart docs/images/scale.svg $(BENCHFLAGS)'
 
 # make traced MICROBLOG=CHECKOUT, with TRACEDFLAGS=-v for each difference
 traced:

@@ -8,7 +8,7 @@ import (
 )
 
 func TestEveryCorpusTypesNewTextEachRound(t *testing.T) {
-	corpora, err := loadCorpora()
+	corpora, err := loadCorpora(corporaTOML)
 	if err != nil || len(corpora) == 0 {
 		t.Fatalf("got %d corpora and %v", len(corpora), err)
 	}
@@ -28,15 +28,22 @@ func TestTargets(t *testing.T) {
 		f.add(faultline, coldCPU, s)
 	}
 	f.add(bareParse, coldCPU, 1)
+	f.add(faultline, coldCores, 1.5)
+	f.add(faultline, unmarked, 0)
 
 	var table strings.Builder
-	writeTargets(&table, f, []target{{keystrokeP95, 19, ""}, {coldCPU, 2.5, bareParse}, {coldCPU, 0.25, codegraph}, {hoverP95, 10, ""}})
-	want := `| Target | At most | Measured | Holds |
+	writeTargets(&table, f, []target{
+		{keystrokeP95, 19, 0, ""}, {coldCPU, 2.5, 0, bareParse}, {coldCPU, 0.25, 0, codegraph}, {hoverP95, 10, 0, ""},
+		{coldCores, 0, 1.8, ""}, {unmarked, 0, 0, ""},
+	})
+	want := `| Target | Bound | Measured | Holds |
 |---|--:|--:|--:|
 | keystroke, p95 | 19 ms | 19 ms | yes |
 | cold index, CPU, against bare parse | 2.5× | 3× | **no** |
 | cold index, CPU, against codegraph | 0.25× | – | not measured |
 | hover, p95 | 10 ms | – | not measured |
+| cold index, cores busy | at least 1.8 | 1.5 | **no** |
+| first lenses not marked as partial | 0 | 0 | yes |
 `
 	if table.String() != want {
 		t.Errorf("got\n%swant\n%s", &table, want)
@@ -54,10 +61,10 @@ func TestWorkspaceHoldsOnlyThePinnedSources(t *testing.T) {
 	for _, file := range []string{"app/a.py", "app/a.js", "pyproject.toml"} {
 		write(file, "1\n")
 	}
-	if err := checkout.commit(t.Context()); err != nil {
+	if err := checkout.commit(t.Context(), "Baseline"); err != nil {
 		t.Fatal(err)
 	}
-	c := corpus{Name: "name", Repo: "owner/name", language: language{Sources: []string{"*.py"}, Project: []string{"*.toml"}}}
+	c := corpus{Name: "name", repository: repository{Repo: "owner/name"}, languages: []language{{Sources: []string{"*.py"}, Project: []string{"*.toml"}}}}
 	if _, err := newWorkspace(t.Context(), c, corpora, t.TempDir()); err == nil {
 		t.Error("another commit was accepted")
 	}

@@ -17,15 +17,15 @@ import (
 
 type bench struct {
 	options
-	scratch  string
-	programs map[tool]string // without the peers that are not measured
-	versions []string
-	notes    []string
+	checkouts, scratch string
+	programs           map[tool]string // without the peers that are not measured
+	versions           []string
+	notes              []string
 }
 
 // A step takes some of the figures of one workspace.
 type step struct {
-	name    string // in -steps
+	names   []string // in -steps
 	what    string
 	measure func(*bench, context.Context, *workspace) error
 }
@@ -33,11 +33,28 @@ type step struct {
 // ty comes last, after every corpus has had the rest: its replies make this
 // process large, which would spoil later figures of memory.
 var steps = []step{
-	{"index", "cold index", (*bench).coldIndex},
-	{"impact", "impact", (*bench).impact},
-	{"editor", "Faultline's server", (*bench).editor},
-	{"editor", "codegraph sync", (*bench).codegraphEdits},
-	{"editor", "ty's server", (*bench).tyEdits},
+	{[]string{"index"}, "cold index", (*bench).coldIndex},
+	{[]string{"impact"}, "impact", (*bench).impact},
+	{[]string{"editor"}, "Faultline's server", (*bench).editor},
+	{[]string{"editor"}, "codegraph sync", (*bench).codegraphEdits},
+	{[]string{"editor"}, "ty's server", (*bench).tyEdits},
+}
+
+// For the same reason, growth comes before the session and its thousands of diagnostics.
+var largeSteps = []step{
+	{[]string{"index"}, "cold index", (*bench).coldIndex},
+	{[]string{"first"}, "first lens", (*bench).firstLens},
+	{[]string{"warm"}, "warm starts", (*bench).warmStarts},
+	{[]string{"growth"}, "growth", (*bench).growth},
+	{[]string{"body", "signature"}, "keystrokes in the small corpus", (*bench).smallKeystrokes},
+	{activityNames(), "a session", (*bench).longSession},
+}
+
+func stepNames() (names []string) {
+	for _, s := range slices.Concat(steps, largeSteps) {
+		names = append(names, s.names...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }
 
 func main() {
@@ -55,15 +72,20 @@ func (b *bench) run(ctx context.Context) error {
 		return err
 	}
 	home, _ := os.UserHomeDir()
-	checkouts := cmp.Or(os.Getenv("CORPORA"), filepath.Join(home, "corpora"))
-	if b.scratch, err = os.MkdirTemp("", "faultline-bench-"); err != nil {
+	b.checkouts = cmp.Or(os.Getenv("CORPORA"), filepath.Join(home, "corpora"))
+	if b.keep != "" {
+		b.scratch, err = filepath.Abs(b.keep)
+	} else {
+		b.scratch, err = os.MkdirTemp("", "faultline-bench-")
+		defer os.RemoveAll(b.scratch)
+	}
+	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(b.scratch)
 
 	var workspaces []*workspace
 	for _, c := range corpora {
-		w, err := newWorkspace(ctx, c, checkouts, b.scratch)
+		w, err := newWorkspace(ctx, c, b.checkouts, b.scratch)
 		if err != nil {
 			return err
 		}
@@ -72,21 +94,29 @@ func (b *bench) run(ctx context.Context) error {
 	if err := b.findPrograms(ctx); err != nil {
 		return err
 	}
-	err = b.takeSteps(ctx, workspaces)
+	err = errors.Join(
+		b.takeSteps(ctx, steps, slices.DeleteFunc(slices.Clone(workspaces), (*workspace).isLarge)),
+		b.takeSteps(ctx, largeSteps, slices.DeleteFunc(slices.Clone(workspaces), func(w *workspace) bool { return !w.isLarge() })),
+	)
 	b.report(os.Stdout, workspaces)
+	for _, w := range workspaces {
+		if b.chart != "" && len(w.grown) > 1 {
+			err = errors.Join(err, os.WriteFile(b.chart, []byte(drawChart(w)), 0o644))
+		}
+	}
 	return err
 }
 
 // takeSteps goes on after a failure, so that one fault does not cost a long run.
-func (b *bench) takeSteps(ctx context.Context, workspaces []*workspace) error {
+func (b *bench) takeSteps(ctx context.Context, steps []step, workspaces []*workspace) error {
 	var failures []error
 	for _, s := range steps {
-		if !listed(b.steps, s.name) {
+		if !b.takes(s.names...) {
 			continue
 		}
 		for _, w := range workspaces {
 			log.Printf("%s: %s", w.Name, s.what)
-			limited, cancel := context.WithTimeout(ctx, 15*time.Minute)
+			limited, cancel := context.WithTimeout(ctx, 30*time.Minute)
 			err := s.measure(b, limited, w)
 			cancel()
 			if ctx.Err() != nil {

@@ -17,3 +17,6 @@ func peakMemory(state *os.ProcessState) (bytes float64, known bool) {
 	}
 	return peak * 1024, true
 }
+
+// allocated returns the bytes that a file takes on disk.
+func allocated(file os.FileInfo) int64 { return file.Sys().(*syscall.Stat_t).Blocks * 512 }

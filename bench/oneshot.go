@@ -6,7 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -18,15 +20,23 @@ func (b *bench) coldIndex(ctx context.Context, w *workspace) error {
 			if t.isPeer() && (turn > 0 || !b.compares(w, t)) {
 				continue
 			}
-			used, err := b.index(ctx, w, t)
-			if err != nil {
+			if err := b.timeIndex(ctx, w, t); err != nil {
 				return err
 			}
-			w.figures.addTimes(t, coldCPU, used.cpu())
-			w.figures.addTimes(t, coldWall, used.wall)
-			w.figures.addMemory(t, coldMemory, used.state)
 		}
 	}
+	return nil
+}
+
+func (b *bench) timeIndex(ctx context.Context, w *workspace, t tool) error {
+	used, err := b.index(ctx, w, t)
+	if err != nil {
+		return err
+	}
+	w.figures.addTimes(t, coldCPU, used.cpu())
+	w.figures.addTimes(t, coldWall, used.wall)
+	w.figures.add(t, coldCores, used.cpu().Seconds()/used.wall.Seconds())
+	w.figures.addMemory(t, coldMemory, used.state)
 	return nil
 }
 
@@ -34,43 +44,69 @@ func (b *bench) coldIndex(ctx context.Context, w *workspace) error {
 func (b *bench) index(ctx context.Context, w *workspace, t tool) (usage, error) {
 	switch t {
 	case bareParse:
-		cmd := b.command(ctx, t, w.root)
+		cmd := b.command(ctx, t, w)
 		cmd.Stdin = strings.NewReader(strings.Join(w.sources, "\n"))
 		return run(cmd)
 	case codegraph:
 		if err := os.RemoveAll(w.path(codegraphIndex)); err != nil {
 			return usage{}, err
 		}
-		return run(b.command(ctx, t, w.root, "init", "-y", "."))
+		return run(b.command(ctx, t, w, "init", "-y", "."))
 	case ty:
-		return run(b.command(ctx, t, w.root, "check", "--exit-zero", "--output-format", "concise"))
+		return run(b.command(ctx, t, w, "check", "--exit-zero", "--output-format", "concise"))
 	}
 
-	if err := b.dropCache(); err != nil {
+	if err := w.dropCache(); err != nil {
 		return usage{}, err
 	}
-	var report struct{ Files int }
+	var report struct{ Files, Edges int }
 	used, err := b.ask(ctx, w, &report, "index")
-	if err == nil && report.Files < len(w.sources) {
+	if err != nil {
+		return usage{}, err
+	}
+	if w.edges = report.Edges; report.Files < len(w.sources) {
 		b.note("Faultline indexed %d of the %d source files of %s.", report.Files, len(w.sources), w.Name)
 	}
-	return used, err
+	return used, w.weighCache()
+}
+
+// weighCache records the room that the cache takes, as a share of the sources' bytes.
+func (w *workspace) weighCache() error {
+	var total int64
+	err := filepath.Walk(w.cache, func(_ string, file fs.FileInfo, err error) error {
+		if err == nil {
+			total += allocated(file)
+		}
+		return err
+	})
+	w.figures.add(faultline, cacheShare, float64(total)/float64(w.bytes))
+	return err
+}
+
+// dependents is the part of an answer of "impact" by which two are compared.
+type dependents struct{ Functions []struct{ ID string } }
+
+func (d dependents) expect(want dependents) error {
+	if len(d.Functions) == 0 || !slices.Equal(d.Functions, want.Functions) {
+		return fmt.Errorf("want the same functions twice, got %d and then %d", len(want.Functions), len(d.Functions))
+	}
+	return nil
 }
 
 // impact times the same question on an empty cache, and then on the cache that this left.
 func (b *bench) impact(ctx context.Context, w *workspace) error {
 	for range b.runs {
-		if err := b.dropCache(); err != nil {
+		if err := w.dropCache(); err != nil {
 			return err
 		}
-		var first, second struct{ Functions []struct{ ID string } }
+		var first, second dependents
 		cold, coldErr := b.ask(ctx, w, &first, "impact", w.Subject)
 		warm, warmErr := b.ask(ctx, w, &second, "impact", w.Subject)
 		if err := errors.Join(coldErr, warmErr); err != nil {
 			return err
 		}
-		if len(first.Functions) == 0 || !slices.Equal(first.Functions, second.Functions) {
-			return fmt.Errorf("want the same functions twice, got %d cold and %d warm", len(first.Functions), len(second.Functions))
+		if err := second.expect(first); err != nil {
+			return err
 		}
 		w.figures.addTimes(faultline, impactCold, cold.wall)
 		w.figures.addTimes(faultline, impactWarm, warm.wall)
@@ -82,7 +118,7 @@ func (b *bench) impact(ctx context.Context, w *workspace) error {
 // ask runs one of Faultline's commands, and decodes its report.
 func (b *bench) ask(ctx context.Context, w *workspace, report any, args ...string) (usage, error) {
 	var stdout bytes.Buffer
-	cmd := b.command(ctx, faultline, w.root, append(args, "--json")...)
+	cmd := b.command(ctx, faultline, w, append(args, "--json")...)
 	cmd.Stdout = &stdout
 	used, err := run(cmd)
 	if err != nil {

@@ -42,7 +42,7 @@ func (b *bench) codegraphEdits(ctx context.Context, w *workspace) (err error) {
 		if err := os.WriteFile(path, []byte(text[:at]+w.Edit.typed(round)+text[at:]), 0o644); err != nil {
 			return err
 		}
-		used, err := run(b.command(ctx, codegraph, w.root, "sync"))
+		used, err := run(b.command(ctx, codegraph, w, "sync"))
 		if err != nil {
 			return err
 		}

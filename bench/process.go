@@ -10,8 +10,9 @@ import (
 
 // usage is what one run of a program cost, with the children that it waited for.
 type usage struct {
-	wall  time.Duration
-	state *os.ProcessState
+	wall   time.Duration
+	state  *os.ProcessState
+	stderr string
 }
 
 func (u usage) cpu() time.Duration { return u.state.UserTime() + u.state.SystemTime() }
@@ -24,7 +25,7 @@ func run(cmd *exec.Cmd) (usage, error) {
 	if err := cmd.Run(); err != nil {
 		return usage{}, fmt.Errorf("%s: %w\n%s", cmd, err, strings.TrimSpace(stderr.String()))
 	}
-	return usage{time.Since(began), cmd.ProcessState}, nil
+	return usage{time.Since(began), cmd.ProcessState, stderr.String()}, nil
 }
 
 func output(cmd *exec.Cmd) (string, error) {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/klauspost/cpuid/v2"
@@ -19,11 +20,27 @@ func (b *bench) report(out io.Writer, workspaces []*workspace) {
 	fmt.Fprintln(out, "In brackets: Faultline's figure as a multiple of that one. A dash: not measured.")
 
 	for _, w := range workspaces {
-		fmt.Fprintf(out, "\n## %s\n\n%s at `%.7s`: %d files, %d lines. The edit breaks %d lines.\n\n",
-			w.Name, w.Repo, w.Commit, len(w.sources), w.lines, w.Edit.Breaks)
+		fmt.Fprintf(out, "\n## %s\n\n", w.Name)
+		for _, r := range w.repositories() {
+			fmt.Fprintf(out, "%s, ", r)
+		}
+		fmt.Fprintf(out, "%d files, %d lines. The edit breaks %d lines.\n", len(w.sources), w.lines, w.Edit.Breaks)
+		if w.isLarge() {
+			fmt.Fprintf(out, "That in TypeScript breaks %d, that with many callers %d, and that with the most %d. The small corpus is %s.\n",
+				w.ScriptEdit.Breaks, w.Wide.Breaks, w.Widest.Breaks, w.Beside)
+		}
+		fmt.Fprintln(out)
 		writeFigures(out, w.figures)
 		fmt.Fprintln(out)
-		writeTargets(out, w.figures, w.Targets)
+		targets := w.Targets
+		if b.steps != "" {
+			targets = slices.DeleteFunc(slices.Clone(targets), func(t target) bool { return w.figures[series{faultline, t.Measure}] == nil })
+		}
+		writeTargets(out, w.figures, targets)
+		if len(w.grown) > 0 {
+			fmt.Fprintln(out)
+			writeGrowth(out, w.grown)
+		}
 	}
 
 	if len(b.notes) > 0 {
@@ -32,17 +49,20 @@ func (b *bench) report(out io.Writer, workspaces []*workspace) {
 }
 
 func writeFigures(out io.Writer, f figures) {
+	measured := slices.DeleteFunc(slices.Clone(columns), func(t tool) bool {
+		return !slices.ContainsFunc(rows, func(r row) bool { return f[series{t, r.measure}] != nil })
+	})
 	header := []string{""}
-	for _, t := range tools {
+	for _, t := range measured {
 		header = append(header, string(t))
 	}
 	writeHeader(out, header...)
 	for _, r := range rows {
-		if _, measured := f.value(faultline, r.measure); !measured {
+		if f[series{faultline, r.measure}] == nil {
 			continue
 		}
 		cells := []string{string(r.measure)}
-		for _, t := range tools {
+		for _, t := range measured {
 			cells = append(cells, cell(f, t, r.measure))
 		}
 		writeRow(out, cells...)
@@ -61,7 +81,7 @@ func cell(f figures, t tool, m measure) string {
 }
 
 func writeTargets(out io.Writer, f figures, targets []target) {
-	writeHeader(out, "Target", "At most", "Measured", "Holds")
+	writeHeader(out, "Target", "Bound", "Measured", "Holds")
 	for _, t := range targets {
 		value, measured := f.value(faultline, t.Measure)
 		name, unit := string(t.Measure), t.Measure.unit()
@@ -74,10 +94,14 @@ func writeTargets(out io.Writer, f figures, targets []target) {
 		switch {
 		case !measured:
 			shown, holds = "–", "not measured"
-		case value > t.AtMost:
+		case t.AtLeast == 0 && value > t.AtMost, value < t.AtLeast:
 			holds = "**no**"
 		}
-		writeRow(out, name, fmt.Sprintf("%g%s", t.AtMost, unit.suffix()), shown, holds)
+		bound := fmt.Sprintf("%g%s", t.AtMost, unit.suffix())
+		if t.AtLeast > 0 {
+			bound = fmt.Sprintf("at least %g%s", t.AtLeast, unit.suffix())
+		}
+		writeRow(out, name, bound, shown, holds)
 	}
 }
 
@@ -90,7 +114,10 @@ func (u unit) format(value float64) string {
 }
 
 func (u unit) suffix() string {
-	if u == ratio {
+	switch u {
+	case count:
+		return ""
+	case ratio:
 		return string(u)
 	}
 	return " " + string(u)

@@ -2,7 +2,7 @@ package main
 
 import (
 	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"strings"
 	"time"
@@ -14,13 +14,16 @@ import (
 type session struct {
 	*lsptest.Client
 	*workspace
+	began time.Time
+	pid   int
 }
 
 // serve runs a tool's language server for as long as work takes, and records its peak memory.
 func (b *bench) serve(ctx context.Context, w *workspace, t tool, subcommand string, hello lsptest.Object, work func(session) error) (err error) {
 	var stderr strings.Builder
-	cmd := b.command(ctx, t, w.root, subcommand)
+	cmd := b.command(ctx, t, w, subcommand)
 	cmd.Stderr = &stderr
+	began := time.Now()
 	server, err := lsptest.Spawn(cmd, w.root)
 	if err != nil {
 		return err
@@ -35,7 +38,7 @@ func (b *bench) serve(ctx context.Context, w *workspace, t tool, subcommand stri
 	if _, err := server.Initialize(ctx, hello); err != nil {
 		return err
 	}
-	if err := work(session{server.Client, w}); err != nil {
+	if err := work(session{server.Client, w, began, cmd.Process.Pid}); err != nil {
 		return err
 	}
 	if err := server.Shutdown(ctx); err != nil {
@@ -49,12 +52,30 @@ func (b *bench) serve(ctx context.Context, w *workspace, t tool, subcommand stri
 	return nil
 }
 
+const editorName = "the benchmark"
+
+// edit serves a workspace with Faultline, to a client that has a status bar.
+func (b *bench) edit(ctx context.Context, w *workspace, work func(session) error) error {
+	return b.serve(ctx, w, faultline, "lsp", lsptest.Object{
+		"clientInfo": lsptest.Object{"name": editorName},
+		"capabilities": lsptest.Object{
+			"textDocument": lsptest.Object{
+				"hover":              lsptest.Object{"contentFormat": []string{"markdown"}},
+				"publishDiagnostics": lsptest.Object{"relatedInformation": true},
+			},
+			"workspace":    lsptest.Object{"codeLens": lsptest.Object{"refreshSupport": true}},
+			"window":       lsptest.Object{"workDoneProgress": true},
+			"experimental": lsptest.Object{"faultlineStatus": true},
+		},
+	}, work)
+}
+
 // editor measures Faultline's server, started on an empty cache.
 func (b *bench) editor(ctx context.Context, w *workspace) error {
-	if err := b.dropCache(); err != nil {
+	if err := w.dropCache(); err != nil {
 		return err
 	}
-	return b.serve(ctx, w, faultline, "lsp", nil, func(s session) error {
+	return b.edit(ctx, w, func(s session) error {
 		if err := s.expectClean(ctx); err != nil {
 			return err
 		}
@@ -67,20 +88,19 @@ func (b *bench) editor(ctx context.Context, w *workspace) error {
 			if e == nil {
 				continue
 			}
-			if times, err = s.keystrokes(ctx, *e, b.rounds); err != nil {
+			if err := s.timeKeystrokes(ctx, m, *e, b.rounds); err != nil {
 				return err
 			}
-			s.figures.addTimes(faultline, m, times...)
 		}
-		if err := s.requests(ctx, b.sample); err != nil {
+		if err := s.requestsAtRest(ctx, b.sample); err != nil {
 			return err
 		}
 		return s.explore(ctx, b.sample)
 	})
 }
 
-// check waits until the server has caught up, and returns the places that it holds to be broken.
-func (s session) check(ctx context.Context) ([]lsptest.Place, error) {
+// check waits until the server has caught up, and returns the places that it holds to be broken, or else those that may be.
+func (s session) check(ctx context.Context, proven bool) ([]lsptest.Place, error) {
 	var report struct {
 		Findings []struct {
 			lsptest.Place
@@ -90,80 +110,52 @@ func (s session) check(ctx context.Context) ([]lsptest.Place, error) {
 	err := s.Command(ctx, "faultline.check", nil, &report)
 	var broken []lsptest.Place
 	for _, finding := range report.Findings {
-		if finding.Score == 1 {
+		if (finding.Score == 1) == proven {
 			broken = append(broken, finding.Place)
 		}
 	}
 	return lsptest.SortedPlaces(broken), err
 }
 
+// catchUp waits for what was sent so far, with a small question. A check would read the disk again.
+func (s session) catchUp(ctx context.Context) error { return s.expectDeclared(ctx, s.Subject) }
+
+func (s session) expectDeclared(ctx context.Context, id string) error {
+	return s.Command(ctx, "faultline.path", lsptest.Object{"target": id, "to": id}, nil)
+}
+
 // expectClean also makes sure that no error of one round is left to be counted in the next.
 func (s session) expectClean(ctx context.Context) error {
-	if _, err := s.check(ctx); err != nil {
+	if err := s.catchUp(ctx); err != nil {
 		return err
 	}
-	if shown := s.Findings(lsptest.Error); len(shown) > 0 {
-		return fmt.Errorf("errors without an edit, at %v", shown)
+	if shown, changes := s.Findings(lsptest.Error), s.status().Changes; len(shown) > 0 || changes > 0 {
+		return fmt.Errorf("%d changes without an edit, and errors at %v", changes, shown)
 	}
 	return nil
 }
 
-// typeEdit types one round's text into the open buffer, times the wait for its effect, and takes it back.
-func (s session) typeEdit(ctx context.Context, e edit, round int, wait func() error) (time.Duration, error) {
-	at, err := e.offset(s.Text(e.File))
-	if err != nil {
-		return 0, err
+// The server sends its status after the diagnostics of each update.
+const statusMethod = "faultline/status"
+
+type status struct{ Changes, Errors, Warnings int }
+
+// statuses returns those that have come, but for the first few.
+func (s session) statuses(skip int) (all []status) {
+	for _, message := range s.Received(statusMethod)[skip:] {
+		var next status
+		_ = json.Unmarshal(message, &next) // No edit can be timed without its counts.
+		all = append(all, next)
 	}
-	text := e.typed(round)
-	began := time.Now()
-	if err := s.Edit(ctx, e.File, at, at, text); err != nil {
-		return 0, err
-	}
-	if err := wait(); err != nil {
-		return 0, err
-	}
-	elapsed := time.Since(began)
-	return elapsed, s.Edit(ctx, e.File, at, at+len(text), "")
+	return all
 }
 
-// keystrokes times an edit until the last of its errors, or of its remarks on routes, is published.
-func (s session) keystrokes(ctx context.Context, e edit, rounds int) (times []time.Duration, err error) {
-	if err := s.Open(ctx, e.File); err != nil {
-		return nil, err
-	}
-	var due []lsptest.Place
-	severity, standing := lsptest.Error, len(s.Findings(lsptest.Information))
-	learn := func() (err error) {
-		switch due, err = s.check(ctx); {
-		case err != nil:
-			return err
-		case len(due) != e.Breaks:
-			return fmt.Errorf("the edit of %s breaks %d lines, but Faultline found %d", e.File, e.Breaks, len(due))
-		case len(due) == 0:
-			if severity, due = lsptest.Information, s.Findings(lsptest.Information); len(due) == standing {
-				return fmt.Errorf("the edit of %s changes no route", e.File)
-			}
-		}
-		return nil
-	}
-	published := func() error {
-		ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
-		defer cancel()
-		return s.WaitForFindings(ctx, severity, due...)
-	}
+func (s session) updates() int { return len(s.Received(statusMethod)) }
 
-	if _, err := s.typeEdit(ctx, e, 0, learn); err != nil {
-		return nil, err
+// status returns the latest.
+func (s session) status() status {
+	if last := s.statuses(max(s.updates()-1, 0)); len(last) > 0 {
+		return last[len(last)-1]
 	}
-	for round := range rounds {
-		if err := s.expectClean(ctx); err != nil {
-			return nil, err
-		}
-		elapsed, err := s.typeEdit(ctx, e, round+1, published)
-		if err != nil {
-			return nil, err
-		}
-		times = append(times, elapsed)
-	}
-	return times, errors.Join(s.expectClean(ctx), s.CloseFile(ctx, e.File))
+	return status{}
 }

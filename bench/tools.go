@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -21,9 +20,14 @@ const (
 	bareParse tool = "bare parse"
 	codegraph tool = "codegraph"
 	ty        tool = "ty"
+	// small is Faultline again, on the corpus that a large one is beside.
+	small tool = "small corpus"
 )
 
-var tools = []tool{faultline, bareParse, codegraph, ty}
+var (
+	tools   = []tool{faultline, bareParse, codegraph, ty}
+	columns = append(slices.Clone(tools), small)
+)
 
 func (t tool) isPeer() bool { return t == codegraph || t == ty }
 
@@ -33,13 +37,13 @@ var codegraphEnv = []string{
 	"CODEGRAPH_NO_DOWNLOAD=1", "CODEGRAPH_NO_DAEMON=1",
 }
 
-func (b *bench) command(ctx context.Context, t tool, dir string, args ...string) *exec.Cmd {
+func (b *bench) command(ctx context.Context, t tool, w *workspace, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, b.programs[t], args...)
-	cmd.Dir = dir
+	cmd.Dir = w.root
 	cmd.WaitDelay = time.Second
 	switch t {
 	case faultline:
-		cmd.Env = append(cmd.Environ(), "FAULTLINE_CACHE_DIR="+b.cacheDir())
+		cmd.Env = append(cmd.Environ(), "FAULTLINE_CACHE_DIR="+w.cache)
 	case codegraph:
 		cmd.Env = append(cmd.Environ(), codegraphEnv...)
 	}
@@ -91,16 +95,13 @@ func (b *bench) askVersion(ctx context.Context, t tool) error {
 	case faultline:
 		argument = "version"
 	}
-	version, err := output(b.command(ctx, t, b.scratch, argument))
+	version, err := output(b.command(ctx, t, &workspace{root: b.scratch}, argument))
 	version, _, _ = strings.Cut(version, "\n")
 	b.versions = append(b.versions, string(t)+" "+strings.TrimPrefix(version, strings.ToLower(string(t))+" "))
 	return err
 }
 
-// compares reports whether a peer is to be measured on a workspace.
+// compares reports whether a peer is to be measured on a workspace, all of which it must read.
 func (b *bench) compares(w *workspace, peer tool) bool {
-	return b.programs[peer] != "" && slices.Contains(w.language.Peers, peer)
+	return b.programs[peer] != "" && !slices.ContainsFunc(w.languages, func(l language) bool { return !slices.Contains(l.Peers, peer) })
 }
-
-func (b *bench) cacheDir() string { return filepath.Join(b.scratch, "cache") }
-func (b *bench) dropCache() error { return os.RemoveAll(b.cacheDir()) }

@@ -1,8 +1,10 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path"
@@ -10,53 +12,95 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/zeebo/xxh3"
 )
 
 // A workspace is a scratch repository with only a corpus's sources and
 // project files, so that every tool reads the same files and none can harm the corpus.
 type workspace struct {
 	corpus
-	root    string
-	sources []string
-	lines   int
-	figures figures
+	root, cache  string
+	origins      map[string]string // of each file, in its checkout
+	sources      []string
+	lines, bytes int
+	figures      figures
+	grown        []*workspace // of other sizes
+	edges        int          // known once it is indexed
 }
 
+const mainBranch = "main"
+
 func newWorkspace(ctx context.Context, c corpus, corpora, scratch string) (*workspace, error) {
-	checkout := filepath.Join(corpora, strings.ReplaceAll(c.Repo, "/", "+"))
-	files, err := pinnedFiles(ctx, checkout, c.Commit)
-	if err != nil {
-		return nil, fmt.Errorf("%s must be a clean checkout of %s at %s: %w", checkout, c.Repo, c.Commit, err)
-	}
-	w := &workspace{corpus: c, root: filepath.Join(scratch, c.Name), figures: figures{}}
-	for _, file := range files {
-		isSource := matches(c.language.Sources, file)
-		if !isSource && !matches(c.language.Project, file) {
-			continue
+	origins := map[string]string{}
+	for _, r := range c.repositories() {
+		checkout := filepath.Join(corpora, strings.ReplaceAll(r.Repo, "/", "+"))
+		files, err := pinnedFiles(ctx, checkout, r.Commit)
+		if err != nil {
+			return nil, fmt.Errorf("%s must be a clean checkout of %s at %s: %w", checkout, r.Repo, r.Commit, err)
 		}
-		text, err := os.ReadFile(filepath.Join(checkout, file))
+		folder := ""
+		if c.isLarge() {
+			folder = path.Base(r.Repo)
+		}
+		for _, file := range files {
+			if slices.ContainsFunc(c.languages, func(l language) bool { return matches(l.Sources, file) || matches(l.Project, file) }) {
+				origins[path.Join(folder, file)] = filepath.Join(checkout, file)
+			}
+		}
+	}
+	return assemble(ctx, c, scratch, origins, verbatim)
+}
+
+func verbatim(_ string, text []byte) []byte { return text }
+
+// assemble makes a workspace of files from elsewhere, or takes up the one that an earlier run made of the same.
+func assemble(ctx context.Context, c corpus, scratch string, origins map[string]string, alter func(file string, text []byte) []byte) (*workspace, error) {
+	w := &workspace{
+		corpus: c, origins: origins, figures: figures{},
+		root: filepath.Join(scratch, "workspaces", c.Name), cache: filepath.Join(scratch, "caches", c.Name),
+	}
+	files := slices.Sorted(maps.Keys(origins))
+	stamp := fmt.Sprintf("%x", xxh3.HashString(fmt.Sprint(c.repositories(), files)))
+	made, _ := git(ctx, w.root, "--git-dir=.git", "log", "-1", "--format=%s", mainBranch) // fails if there is none
+	if made != stamp {
+		if err := os.RemoveAll(w.root); err != nil {
+			return nil, err
+		}
+	}
+	for _, file := range files {
+		text, err := os.ReadFile(origins[file])
 		if err != nil {
 			return nil, err
 		}
-		if err := writeAged(w.path(file), text); err != nil {
-			return nil, err
+		if text = alter(file, text); made != stamp {
+			if err := writeAged(w.path(file), text); err != nil {
+				return nil, err
+			}
 		}
-		if isSource {
+		if c.languageOf(file) != nil {
 			w.sources = append(w.sources, file)
-			w.lines += strings.Count(string(text), "\n")
+			w.lines += bytes.Count(text, []byte("\n"))
+			w.bytes += len(text)
 		}
 	}
-	return w, w.commit(ctx)
+	if made != stamp {
+		return w, w.commit(ctx, stamp)
+	}
+	_, err := git(ctx, w.root, "switch", "--discard-changes", mainBranch) // The earlier run may have been cut short.
+	return w, err
 }
+
+func (w *workspace) dropCache() error { return os.RemoveAll(w.cache) }
 
 func (w *workspace) path(file string) string { return filepath.Join(w.root, filepath.FromSlash(file)) }
 
-func (w *workspace) commit(ctx context.Context) error {
+func (w *workspace) commit(ctx context.Context, message string) error {
 	for _, args := range [][]string{
-		{"init"},
+		{"init", "--initial-branch", mainBranch},
 		{"config", "gc.auto", "0"}, // A collection in the background would take a core.
 		{"add", "--force", "."},
-		{"-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "commit", "--no-gpg-sign", "--no-verify", "-m", "Baseline"},
+		{"-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "commit", "--no-gpg-sign", "--no-verify", "-m", message},
 		{"repack", "-a", "-d"}, // as in a clone
 	} {
 		if _, err := git(ctx, w.root, args...); err != nil {
