@@ -35,12 +35,10 @@ func (t *Concrete) TextOf(n Node) []byte { return t.Text[t.Nodes[n].Start:t.Node
 func (l *Language) Parse(text []byte) (*Concrete, error) {
 	parser := NewParser()
 	defer parser.Close()
-	parsed, err := parser.parse(l.language, nil, text)
+	root, err := parser.parseAfresh((*C.Language)(pointerOf(l.language)), text)
 	if err != nil {
 		return nil, err
 	}
-	defer parsed.Close()
-	root := rootOf(parsed)
 	nodes := make([]ConcreteNode, C.ts_node_descendant_count(root))
 	count := C.faultline_copy_concrete(root, (*C.ConcreteNode)(unsafe.Pointer(&nodes[0])), C.int32_t(len(nodes)))
 	if count < 0 {

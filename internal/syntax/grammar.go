@@ -1,9 +1,13 @@
 package syntax
 
 // #include "flatten.h"
+// #include "tables.h"
 import "C"
 
 import (
+	"sync"
+	"unsafe"
+
 	sitter "github.com/smacker/go-tree-sitter"
 	"github.com/smacker/go-tree-sitter/golang"
 	"github.com/smacker/go-tree-sitter/python"
@@ -36,6 +40,7 @@ type Vocabulary struct {
 // Grammar is a tree-sitter grammar with a vocabulary. It is safe for concurrent use.
 type Grammar struct {
 	language  *sitter.Language
+	unpacked  func() *C.Language // faster, but megabytes in size
 	numbering *C.Numbering
 }
 
@@ -66,5 +71,11 @@ func newGrammar(language *sitter.Language, v Vocabulary) *Grammar {
 	for id := 1; language.FieldName(id) != ""; id++ {
 		numbering.fields[id] = C.uint8_t(v.Fields[language.FieldName(id)])
 	}
-	return &Grammar{language, numbering}
+	unpack := func() *C.Language { return C.faultline_unpack_tables((*C.Language)(pointerOf(language))) }
+	return &Grammar{language, sync.OnceValue(unpack), numbering}
+}
+
+// pointerOf relies on that being the only field of the binding's Language.
+func pointerOf(language *sitter.Language) unsafe.Pointer {
+	return *(*unsafe.Pointer)(unsafe.Pointer(language))
 }

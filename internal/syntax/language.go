@@ -69,8 +69,7 @@ func newLanguage(name string, get func() *sitter.Language) func() *Language {
 
 // lookUp returns the one symbol that trees have for a name, or none if they hide it.
 func (l *Language) lookUp(name string, named bool) Symbol {
-	language := *(*unsafe.Pointer)(unsafe.Pointer(l.language)) // the binding's only field
-	return Symbol(C.ts_language_symbol_for_name(language, (*C.char)(unsafe.Pointer(unsafe.StringData(name))), C.uint32_t(len(name)), C.bool(named)))
+	return Symbol(C.ts_language_symbol_for_name(pointerOf(l.language), (*C.char)(unsafe.Pointer(unsafe.StringData(name))), C.uint32_t(len(name)), C.bool(named)))
 }
 
 // SymbolName returns the name of a type of node, or the text of a token.

@@ -4,18 +4,15 @@
 // call, because each call into C costs more than visiting a node does.
 package syntax
 
+// #include "arena.h"
 // #include "flatten.h"
 import "C"
 
 import (
-	"bytes"
-	"context"
 	"fmt"
 	"slices"
 	"time"
 	"unsafe"
-
-	sitter "github.com/smacker/go-tree-sitter"
 )
 
 // The limits of one parse.
@@ -30,121 +27,64 @@ var (
 	ErrTooSlow = fmt.Errorf("not parsed within %s", MaxParseTime)
 )
 
+func init() { C.faultline_install_allocator() }
+
 // Parser parses one text at a time. It must be closed.
 type Parser struct {
-	parser *sitter.Parser
-	tree   Tree
-
-	// The last sound parse, which only an incremental parser keeps.
-	incremental bool
-	last        *sitter.Tree
-	lastText    []byte
+	tree    Tree
+	arena   *C.Arena
+	history *history // only an incremental parser has one
 }
 
 // NewParser returns a parser for many unrelated texts.
-func NewParser() *Parser {
-	parser := sitter.NewParser()
-	parser.SetOperationLimit(int(MaxParseTime.Microseconds()))
-	return &Parser{parser: parser}
-}
+func NewParser() *Parser { return new(Parser) }
 
 // NewIncrementalParser returns a parser for the successive versions of one
 // text, which must not be modified once they are parsed.
-func NewIncrementalParser() *Parser {
-	p := NewParser()
-	p.incremental = true
-	return p
-}
+func NewIncrementalParser() *Parser { return &Parser{history: newHistory()} }
 
 // Close frees the parser's C memory, which the collector does not see.
 func (p *Parser) Close() {
-	p.remember(nil, nil)
-	p.parser.Close()
+	if p.arena != nil {
+		C.faultline_arena_delete(p.arena)
+		p.arena = nil
+	}
+	if p.history != nil {
+		p.history.close()
+	}
 }
 
 // Parse returns the tree of text. It is valid until the next call.
 func (p *Parser) Parse(g *Grammar, text []byte) (*Tree, error) {
-	var old *sitter.Tree
-	if p.last != nil {
-		old = p.last.Copy()
-		defer old.Close()
-		applyEdit(old, p.lastText, text)
+	if p.history != nil {
+		return p.parseNext(g, text)
 	}
-	parsed, err := p.parse(g.language, old, text)
+	root, err := p.parseAfresh(g.unpacked(), text)
 	if err != nil {
 		return nil, err
 	}
-	err = p.flatten(g, parsed, text)
-	if p.incremental && err == nil && !p.tree.Damaged(Root) {
-		p.remember(parsed, text)
-	} else {
-		parsed.Close()
-	}
-	if err != nil {
-		return nil, err
-	}
-	return &p.tree, nil
+	return p.flatten(g, root, text)
 }
 
-func (p *Parser) parse(language *sitter.Language, old *sitter.Tree, text []byte) (*sitter.Tree, error) {
-	p.parser.SetLanguage(language)
-	// A context that is cancelled could spoil the next parse.
-	parsed, err := p.parser.ParseCtx(context.Background(), old, text)
-	if err != nil {
-		p.parser.Reset()
-		return nil, ErrTooSlow
+func (p *Parser) parseAfresh(language *C.Language, text []byte) (C.TreeNode, error) {
+	if p.arena == nil {
+		p.arena = C.faultline_arena_new()
 	}
-	return parsed, nil
+	start := (*C.char)(unsafe.Pointer(unsafe.SliceData(text)))
+	root := C.faultline_arena_parse(p.arena, language, start, C.uint32_t(len(text)), C.uint64_t(MaxParseTime.Microseconds()))
+	if root.id == nil {
+		return root, ErrTooSlow
+	}
+	return root, nil
 }
 
-func (p *Parser) remember(tree *sitter.Tree, text []byte) {
-	if p.last != nil {
-		p.last.Close()
-	}
-	p.last, p.lastText = tree, text
-}
-
-func (p *Parser) flatten(g *Grammar, parsed *sitter.Tree, text []byte) error {
-	root := rootOf(parsed)
+func (p *Parser) flatten(g *Grammar, root C.TreeNode, text []byte) (*Tree, error) {
 	room := int(C.ts_node_descendant_count(root))
 	nodes := slices.Grow(p.tree.nodes[:0], room)[:room]
 	count := C.faultline_flatten(root, g.numbering, (*C.FlatNode)(unsafe.Pointer(&nodes[0])), C.uint32_t(room))
 	if count < 0 {
-		return ErrTooDeep
+		return nil, ErrTooDeep
 	}
 	p.tree = Tree{nodes: nodes[:count], text: text}
-	return nil
-}
-
-// rootOf relies on the C node being the first field of the binding's Node.
-func rootOf(tree *sitter.Tree) C.TreeNode {
-	return *(*C.TreeNode)(unsafe.Pointer(tree.RootNode()))
-}
-
-// applyEdit tells tree that its text went from before to after. The binding's
-// own Edit passes the old end in place of the new one.
-func applyEdit(tree *sitter.Tree, before, after []byte) {
-	start := 0
-	for start < len(before) && start < len(after) && before[start] == after[start] {
-		start++
-	}
-	oldEnd, newEnd := len(before), len(after)
-	for oldEnd > start && newEnd > start && before[oldEnd-1] == after[newEnd-1] {
-		oldEnd, newEnd = oldEnd-1, newEnd-1
-	}
-	C.ts_tree_edit(rootOf(tree).tree, &C.TreeEdit{
-		start_byte:    C.uint32_t(start),
-		old_end_byte:  C.uint32_t(oldEnd),
-		new_end_byte:  C.uint32_t(newEnd),
-		start_point:   endOf(before[:start]),
-		old_end_point: endOf(before[:oldEnd]),
-		new_end_point: endOf(after[:newEnd]),
-	})
-}
-
-func endOf(text []byte) C.TreePoint {
-	return C.TreePoint{
-		row:    C.uint32_t(bytes.Count(text, []byte{'\n'})),
-		column: C.uint32_t(len(text) - bytes.LastIndexByte(text, '\n') - 1),
-	}
+	return &p.tree, nil
 }

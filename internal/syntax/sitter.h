@@ -4,6 +4,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stddef.h>
 #include <stdint.h>
 
 typedef struct {
@@ -27,6 +28,40 @@ typedef struct {
   uint32_t context[3];
 } TreeCursor;
 
+typedef struct {
+  uint16_t first, count;
+} FieldRange;
+
+typedef struct {
+  uint16_t field;
+  uint8_t place;
+  bool inherited;
+} FieldEntry;
+
+// Version 14 of what a grammar compiles to.
+typedef struct {
+  uint32_t version, symbol_count, alias_count, token_count, external_token_count;
+  uint32_t state_count, row_count, production_count, field_count;
+  uint16_t alias_width;
+  const uint16_t *rows, *lists;  // the actions of the first row_count states, and of the others
+  const uint32_t *list_starts;
+  const void *actions, *symbol_names, *field_names;
+  const FieldRange *field_ranges;  // by production
+  const FieldEntry *fields;
+  const void *symbol_traits;
+  const uint16_t *public_symbols, *alias_map, *aliases;
+  const void *lex_modes, *lex, *lex_keyword;
+  uint16_t keyword_token;
+  const void *scanner[7], *primary_states;
+} Language;
+
+void ts_set_allocator(void *(*malloc)(size_t), void *(*calloc)(size_t, size_t), void *(*realloc)(void *, size_t), void (*free)(void *));
+void *ts_parser_new(void);
+void ts_parser_delete(void *parser);
+bool ts_parser_set_language(void *parser, const Language *language);
+void ts_parser_set_timeout_micros(void *parser, uint64_t micros);
+void *ts_parser_parse_string(void *parser, const void *old_tree, const char *text, uint32_t length);
+TreeNode ts_tree_root_node(const void *tree);
 TreeCursor ts_tree_cursor_new(TreeNode node);
 void ts_tree_cursor_delete(TreeCursor *cursor);
 TreeNode ts_tree_cursor_current_node(const TreeCursor *cursor);
