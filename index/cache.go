@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"log/slog"
-	"maps"
 	"os"
 	"runtime/debug"
 	"strings"
@@ -15,18 +14,13 @@ import (
 	"github.com/faultline/faultline/index/internal/record"
 	"github.com/faultline/faultline/index/internal/source"
 	"github.com/faultline/faultline/index/internal/store"
+	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
 
 const (
 	filePrefix  = "file/"  // then a path
 	factsPrefix = "facts/" // then a language and a hash
-
-	// pause is how long the typing must rest before the cache is written.
-	pause = 2 * time.Second
-	// maxSpare is how many versions are kept that no file has, for an undo or
-	// a switch of branch to find.
-	maxSpare = 500
 )
 
 // cache keeps facts by content, and links by path. No failure of it is an
@@ -34,20 +28,24 @@ const (
 type cache struct {
 	store *store.Store // nil if there is nowhere to keep one
 
-	// loaded is what the store had at the start. It is only read while files
-	// are, and only dropped in between.
-	loaded  map[string][]byte
+	// loaded is what the store had at the start, and no file has taken yet. It
+	// is only read while files are, and only dropped in between.
+	loaded  loaded
 	loading sync.WaitGroup
 
-	mu      sync.Mutex
-	state   *link.State             // to be written
-	stamps  map[string]source.Stamp // of the files that were read since the last write
-	timer   *time.Timer
-	adopted map[string]written // what an update took from the store unchanged
+	mu     sync.Mutex
+	state  *link.State             // to be written
+	stamps map[string]source.Stamp // of the files that were read since the last write
+	timer  *time.Timer
 
 	writing sync.Mutex // guards all below
 	files   map[string]written
 	facts   map[string]bool
+}
+
+type loaded struct {
+	files map[string]*record.File // by path
+	facts map[string]*facts.File  // by key
 }
 
 // written is what the store has for a path.
@@ -69,7 +67,7 @@ func newCache(root string) *cache {
 }
 
 func cacheIn(s *store.Store) *cache {
-	return &cache{store: s, stamps: map[string]source.Stamp{}, adopted: map[string]written{}, files: map[string]written{}, facts: map[string]bool{}}
+	return &cache{store: s, stamps: map[string]source.Stamp{}, files: map[string]written{}, facts: map[string]bool{}}
 }
 
 // Build differs between any two builds of the program whose answers could.
@@ -102,13 +100,18 @@ func (c *cache) startLoading(ctx context.Context) {
 	c.loading.Go(func() {
 		c.writing.Lock()
 		defer c.writing.Unlock()
-		c.loaded = map[string][]byte{}
+		c.loaded = loaded{map[string]*record.File{}, map[string]*facts.File{}}
+		var mu sync.Mutex
 		err := c.store.Load(ctx, func(key string, value []byte) {
-			c.loaded[key] = value
-			if path, isFile := strings.CutPrefix(key, filePrefix); isFile {
-				c.files[path] = written{}
-			} else {
-				c.facts[key] = true
+			if path, isFile := strings.CutPrefix(key, filePrefix); !isFile {
+				f := record.DecodeFacts(value)
+				mu.Lock()
+				defer mu.Unlock()
+				c.loaded.facts[key], c.facts[key] = f, f != nil
+			} else if f := record.DecodeFile(value); f != nil {
+				mu.Lock()
+				defer mu.Unlock()
+				c.loaded.files[path], c.files[path] = f, written{&f.Links, f.Stamp}
 			}
 		})
 		if err != nil && ctx.Err() == nil {
@@ -119,7 +122,7 @@ func (c *cache) startLoading(ctx context.Context) {
 
 func (c *cache) file(path string) *record.File {
 	c.loading.Wait()
-	return record.DecodeFile(c.loaded[filePrefix+path])
+	return c.loaded.files[path]
 }
 
 // restoreUnchanged fills in a job without reading the file, if its stamp is the stored one.
@@ -138,104 +141,13 @@ func (c *cache) restore(j *job) bool { return c.fill(j, c.file(j.Path)) }
 
 func (c *cache) fill(j *job, stored *record.File) bool {
 	j.Stored = nil
-	f := record.DecodeFacts(c.loaded[factsKey(j.Source)])
+	f := c.loaded.facts[factsKey(j.Source)]
 	if f == nil {
 		return false
 	}
 	j.Source.SetFacts(f)
 	if stored != nil && stored.Hash == j.Source.Hash {
 		j.Stored, j.Digest = &stored.Links, stored.Digest
-		c.mu.Lock()
-		defer c.mu.Unlock()
-		c.adopted[j.Path] = written{j.Stored, stored.Stamp}
 	}
 	return true
-}
-
-// remember notes an update. If live is set it is written after a pause, and
-// otherwise by flush.
-func (c *cache) remember(state *link.State, jobs []*job, live bool) {
-	c.loading.Wait()
-	for _, j := range jobs {
-		if delete(c.loaded, filePrefix+j.Path); j.Source != nil {
-			delete(c.loaded, factsKey(j.Source))
-		}
-	}
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	c.state = state
-	for _, j := range jobs {
-		// The disk's stamp does not vouch for the text of a buffer.
-		if c.stamps[j.Path] = j.stamp; j.buffer != nil {
-			c.stamps[j.Path] = source.Stamp{}
-		}
-	}
-	if c.timer != nil {
-		c.timer.Reset(pause)
-	} else if live && c.store != nil {
-		c.timer = time.AfterFunc(pause, c.flush)
-	}
-}
-
-// flush writes what the store does not have yet.
-func (c *cache) flush() {
-	c.writing.Lock()
-	defer c.writing.Unlock()
-	c.mu.Lock()
-	state, stamps := c.state, maps.Clone(c.stamps)
-	maps.Copy(c.files, c.adopted)
-	clear(c.adopted)
-	c.state = nil
-	c.mu.Unlock()
-	if state == nil || c.store == nil {
-		return
-	}
-	batch, files, facts := c.difference(state, stamps)
-	if len(batch.Put) == 0 && len(batch.Delete) == 0 {
-		return
-	}
-	if err := c.store.Write(context.Background(), batch); err != nil {
-		slog.Warn("cannot write the cache", "error", err)
-		return
-	}
-	c.files, c.facts = files, facts
-}
-
-// difference returns the batch that brings the store up to state, and what it then holds.
-func (c *cache) difference(state *link.State, stamps map[string]source.Stamp) (store.Batch, map[string]written, map[string]bool) {
-	batch := store.Batch{Put: map[string][]byte{}}
-	files, facts := map[string]written{}, map[string]bool{}
-	answers := sync.OnceValue(state.Answers)
-	for _, file := range state.Graph.Files() {
-		if file.Skipped != "" || file.Unparsed {
-			continue
-		}
-		key, now := factsKey(file.Source), written{file.Links, stamps[file.Path]}
-		if !c.facts[key] && !facts[key] {
-			batch.Put[key] = record.EncodeFacts(file.Facts)
-		}
-		// Entangled links are made anew at each start, so only their stamp matters.
-		if old := c.files[file.Path]; old != now && (!file.Entangled || old.links == nil || !old.links.Entangled || old.stamp != now.stamp || now.stamp == source.Stamp{}) {
-			stored := record.File{Stamp: now.stamp, Hash: file.Hash, Links: *file.Links, Digest: answers().Digest(file.Links)}
-			batch.Put[filePrefix+file.Path] = record.EncodeFile(&stored)
-		}
-		files[file.Path], facts[key] = now, true
-	}
-	for path := range c.files {
-		if _, kept := files[path]; !kept {
-			batch.Delete = append(batch.Delete, filePrefix+path)
-		}
-	}
-	var spare []string
-	for key := range c.facts {
-		if !facts[key] {
-			spare = append(spare, key)
-		}
-	}
-	if len(spare) > maxSpare {
-		batch.Delete = append(batch.Delete, spare...)
-	} else {
-		maps.Copy(facts, c.facts)
-	}
-	return batch, files, facts
 }

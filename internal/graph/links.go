@@ -128,8 +128,15 @@ type Role struct {
 	Name string
 }
 
+// Question is the fingerprint of something that a file wants to know of others. It is
+// short, as they are many: two that share one only make a file be linked needlessly.
+type Question uint32
+
 // Answer is the fingerprint of what a file says to one question.
-type Answer struct{ Question, Sum uint64 }
+type Answer struct {
+	Question Question
+	Sum      uint64
+}
 
 // Links is all that linking learned about one file.
 type Links struct {
@@ -146,7 +153,7 @@ type Links struct {
 	// Answers is what other files can learn from this one, and Asked what it
 	// learned from them. Both are sorted by question.
 	Answers []Answer
-	Asked   []uint64
+	Asked   []Question
 	// Entangled is set if the file is on a cycle of questions with another.
 	Entangled bool
 }

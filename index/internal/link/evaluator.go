@@ -30,7 +30,7 @@ type Evaluator struct {
 	provisional  []*slot
 	clock, guard int32 // tainted slots born before guard are not trusted
 
-	asked, pending []uint64
+	asked, pending []graph.Question
 }
 
 type linkedExpr struct {

@@ -50,7 +50,7 @@ func (l *FileLinker) link(source *graph.Source) *graph.Links {
 	links.Sum = sumOf(&links)
 	links.Answers = sorted(slices.Concat(l.answers(source), l.readings(), l.handovers()))
 	links.Asked = l.takeQuestions()
-	links.Entangled = slices.ContainsFunc(links.Asked, func(q uint64) bool { return topicOf(q) == askWhole })
+	links.Entangled = slices.ContainsFunc(links.Asked, func(q graph.Question) bool { return topicOf(q) == askWhole })
 	return &links
 }
 

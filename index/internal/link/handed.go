@@ -17,7 +17,7 @@ import (
 // longestHandover is the number of functions and callbacks through which a row is followed.
 const longestHandover = 4
 
-func handoverQuestion(function graph.Symbol) uint64 {
+func handoverQuestion(function graph.Symbol) graph.Question {
 	return question(askParams, function.Key().Child("."))
 }
 

@@ -12,34 +12,50 @@ import (
 
 // layout says which files and folders exist.
 type layout struct {
+	kinds map[string]pathKind
 	// byStem lists, in order, the folders and files of each name, less its extension.
 	byStem map[string][]string
 	// files lists those that are directly in each folder, in order.
 	files map[string][]string
-	// answers has an entry for each path and each stem.
-	answers map[uint64]uint64
+	// answers has an entry for each path, each stem and each file's name.
+	answers map[graph.Question]uint64
 }
 
+type pathKind uint8
+
 const (
-	isFile = iota + 1
+	isFile pathKind = iota + 1
 	isFolder
 )
 
-func pathQuestion(p string) uint64    { return question(askPath, graph.ModuleKey(p)) }
-func stemQuestion(stem string) uint64 { return question(askStem, graph.ModuleKey(stem)) }
+func pathQuestion(p string) graph.Question    { return question(askPath, graph.ModuleKey(p)) }
+func stemQuestion(stem string) graph.Question { return question(askStem, graph.ModuleKey(stem)) }
+func nameQuestion(name string) graph.Question {
+	return question(askStem, graph.ModuleKey(name).Child(""))
+}
+
+func stemOf(name string) string { return strings.TrimSuffix(name, path.Ext(name)) }
 
 func newLayout(paths []string) *layout {
-	l := &layout{files: map[string][]string{}, byStem: map[string][]string{}, answers: make(map[uint64]uint64, 2*len(paths))}
-	add := func(p, stem string, kind uint64) {
-		l.answers[pathQuestion(p)] = kind
-		l.answers[stemQuestion(stem)] += fingerprint.String(p)
-		l.byStem[stem] = append(l.byStem[stem], p)
+	l := &layout{
+		kinds: make(map[string]pathKind, 2*len(paths)), files: map[string][]string{}, byStem: map[string][]string{},
+		answers: make(map[graph.Question]uint64, 3*len(paths)),
+	}
+	add := func(p, stem string, kind pathKind) {
+		sum := fingerprint.String(p)
+		l.kinds[p], l.byStem[stem] = kind, append(l.byStem[stem], p)
+		l.answers[pathQuestion(p)] += sum + uint64(kind)
+		l.answers[stemQuestion(stem)] += sum
 	}
 	for _, p := range paths {
-		add(p, strings.TrimSuffix(path.Base(p), path.Ext(p)), isFile)
-		l.files[path.Dir(p)] = append(l.files[path.Dir(p)], p)
-		for dir := path.Dir(p); dir != "." && l.answers[pathQuestion(dir)] == 0; dir = path.Dir(dir) {
-			add(dir, path.Base(dir), isFolder)
+		dir, name := split(p)
+		add(p, stemOf(name), isFile)
+		l.answers[nameQuestion(name)] += fingerprint.String(p)
+		l.files[dir] = append(l.files[dir], p)
+		for dir != "." && l.kinds[dir] == 0 {
+			above, name := split(dir)
+			add(dir, name, isFolder)
+			dir = above
 		}
 	}
 	for _, named := range l.byStem {
@@ -51,14 +67,26 @@ func newLayout(paths []string) *layout {
 	return l
 }
 
+// split is path.Dir and path.Base for a clean path, at a fraction of the cost.
+func split(p string) (dir, name string) {
+	if i := strings.LastIndexByte(p, '/'); i >= 0 {
+		return p[:i], p[i+1:]
+	}
+	return ".", p
+}
+
 // Layout lets a language look for modules. It notes what was looked for, found
 // or not, so that a new file relinks exactly those whose imports it changes.
 type Layout struct{ e *Evaluator }
 
-func (l Layout) kind(p string) uint64 {
-	q := pathQuestion(p)
-	l.e.ask(q)
-	return l.e.world.layout.answers[q]
+// Look does a search that many imports share once. The key must be of a type that no other uses.
+func Look[K comparable, V any](l Layout, key K, search func() V) V {
+	return Settled(l.e, key, search)
+}
+
+func (l Layout) kind(p string) pathKind {
+	l.e.ask(pathQuestion(p))
+	return l.e.world.layout.kinds[p]
 }
 
 // HasFile reports whether the workspace has a file.
@@ -71,6 +99,17 @@ func (l Layout) HasFolder(p string) bool { return p == "." || l.kind(p) == isFol
 func (l Layout) Named(stem string) []string {
 	l.e.ask(stemQuestion(stem))
 	return l.e.world.layout.byStem[stem]
+}
+
+// FoldersWith returns those that have a file of some name.
+func (l Layout) FoldersWith(file string) (folders []string) {
+	l.e.ask(nameQuestion(file))
+	for _, p := range l.e.world.layout.byStem[stemOf(file)] {
+		if dir, name := split(p); name == file {
+			folders = append(folders, dir)
+		}
+	}
+	return folders
 }
 
 // RootName returns the name of the workspace's own folder.

@@ -7,7 +7,6 @@
 package link
 
 import (
-	"maps"
 	"sync"
 
 	"github.com/faultline/faultline/internal/graph"
@@ -48,13 +47,4 @@ func (s *State) Requests(find func() []graph.Request) []graph.Request {
 // Empty returns the state of a workspace without files.
 func (l *Linker) Empty() *State {
 	return &State{Graph: new(graph.Graph), linker: l, layout: newLayout(nil)}
-}
-
-// Answers returns every answer that the workspace gives.
-func (s *State) Answers() Answers {
-	answers := Answers(maps.Clone(s.layout.answers))
-	for _, file := range s.Graph.Files() {
-		answers.add(file.Links)
-	}
-	return answers
 }

@@ -1,6 +1,10 @@
 package link
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/faultline/faultline/internal/graph"
+)
 
 // Once works something out once for the file being linked, whose questions it has then asked.
 // The key must be of a type that no other rule uses.
@@ -16,7 +20,7 @@ func Once[K comparable, V any](l *FileLinker, key K, work func() V) V {
 // shared is something that was worked out for any file, with the questions that it rests on.
 type shared[V any] struct {
 	value V
-	asked []uint64
+	asked []graph.Question
 }
 
 // Shared is like Once for all the files of an update. The work must not depend on which is being linked.

@@ -13,7 +13,7 @@ import (
 // A file learns about others only by asking questions, and publishes the
 // fingerprints of its own answers. An edit relinks those that asked a question
 // whose answer is now different. No answer at all is an answer too.
-type topic uint64
+type topic uint32
 
 const (
 	askBinding topic = iota // what a name in a module or class is
@@ -28,15 +28,19 @@ const (
 
 const topicBits = 3
 
-func question(t topic, key graph.Key) uint64 { return uint64(key)<<topicBits | uint64(t) }
+func question(t topic, key graph.Key) graph.Question {
+	return graph.Question(key)<<topicBits | graph.Question(t)
+}
 
-func topicOf(question uint64) topic { return topic(question & (1<<topicBits - 1)) }
+func topicOf(question graph.Question) topic { return topic(question & (1<<topicBits - 1)) }
 
-func wholeQuestion(source *graph.Source) uint64 { return question(askWhole, source.Keys[facts.Module]) }
+func wholeQuestion(source *graph.Source) graph.Question {
+	return question(askWhole, source.Keys[facts.Module])
+}
 
-func tagQuestion(name string) uint64 { return question(askTag, graph.ModuleKey(name)) }
+func tagQuestion(name string) graph.Question { return question(askTag, graph.ModuleKey(name)) }
 
-func (e *Evaluator) ask(question uint64) { e.pending = append(e.pending, question) }
+func (e *Evaluator) ask(question graph.Question) { e.pending = append(e.pending, question) }
 
 // askAbout notes a question about a symbol, unless it is the asker's own.
 func (e *Evaluator) askAbout(t topic, s graph.Symbol) {
@@ -56,13 +60,13 @@ func (e *Evaluator) askGenerics(function graph.Symbol) {
 func (e *Evaluator) Consult(source *graph.Source) { e.ask(wholeQuestion(source)) }
 
 // takeQuestions returns all that was asked since the last time.
-func (e *Evaluator) takeQuestions() []uint64 {
+func (e *Evaluator) takeQuestions() []graph.Question {
 	asked := append(e.asked, e.pending...) //nolint:gocritic // both are scratch space
 	e.asked, e.pending = asked[:0], e.pending[:0]
 	// Most are repeats, which cost less to drop than to sort.
-	var recent [1024]uint64
-	asked = slices.DeleteFunc(asked, func(q uint64) bool {
-		slot := &recent[(q>>topicBits+q)%uint64(len(recent))]
+	var recent [1024]graph.Question
+	asked = slices.DeleteFunc(asked, func(q graph.Question) bool {
+		slot := &recent[(q>>topicBits+q)%graph.Question(len(recent))]
 		repeated := *slot == q
 		*slot = q
 		return repeated
@@ -75,7 +79,7 @@ func (e *Evaluator) takeQuestions() []uint64 {
 func (e *Evaluator) answers(source *graph.Source) []graph.Answer {
 	f := source.Facts
 	answers := make([]graph.Answer, 0, len(f.Bindings)+len(f.Decls))
-	answer := func(question, sum uint64) {
+	answer := func(question graph.Question, sum uint64) {
 		if sum != 0 {
 			answers = append(answers, graph.Answer{Question: question, Sum: sum})
 		}
@@ -191,7 +195,7 @@ func (e *Evaluator) genericsSum(function graph.Symbol) (sum uint64) {
 }
 
 // differing adds the questions that two versions of a file answer differently.
-func differing(changed map[uint64]bool, old, fresh []graph.Answer) {
+func differing(changed map[graph.Question]bool, old, fresh []graph.Answer) {
 	for len(old) > 0 || len(fresh) > 0 {
 		switch {
 		case len(fresh) == 0 || len(old) > 0 && old[0].Question < fresh[0].Question:
@@ -208,30 +212,12 @@ func differing(changed map[uint64]bool, old, fresh []graph.Answer) {
 }
 
 // anyChanged reports whether any of the sorted questions has a new answer.
-func anyChanged(asked []uint64, changed map[uint64]bool, list []uint64) bool {
+func anyChanged(asked []graph.Question, changed map[graph.Question]bool, list []graph.Question) bool {
 	if len(list) > len(asked)/4 {
-		return slices.ContainsFunc(asked, func(q uint64) bool { return changed[q] })
+		return slices.ContainsFunc(asked, func(q graph.Question) bool { return changed[q] })
 	}
-	return slices.ContainsFunc(list, func(q uint64) bool {
+	return slices.ContainsFunc(list, func(q graph.Question) bool {
 		_, found := slices.BinarySearch(asked, q)
 		return found
 	})
-}
-
-// Answers holds every answer in a workspace.
-type Answers map[uint64]uint64
-
-func (a Answers) add(links *graph.Links) {
-	for _, answer := range links.Answers {
-		a[answer.Question] += answer.Sum
-	}
-}
-
-// Digest is a fingerprint of all that a file learned from others. Links that
-// were stored are good for as long as it stays the same.
-func (a Answers) Digest(links *graph.Links) (digest uint64) {
-	for _, q := range links.Asked {
-		digest = fingerprint.Mix(digest, a[q])
-	}
-	return digest
 }

@@ -16,9 +16,13 @@ import (
 // shortBody is the number of statements up to which a function's body is part of that answer.
 const shortBody = 2
 
-func readingQuestion(unit graph.Symbol) uint64 { return question(askParams, unit.Key().Child("")) }
+func readingQuestion(unit graph.Symbol) graph.Question {
+	return question(askParams, unit.Key().Child(""))
+}
 
-func headerQuestion(class graph.Symbol) uint64 { return question(askShape, class.Key().Child("")) }
+func headerQuestion(class graph.Symbol) graph.Question {
+	return question(askShape, class.Key().Child(""))
+}
 
 // standsApart reports whether s is a field with a statement of its own, in a class at the top of a file.
 func standsApart(s graph.Symbol) bool {

@@ -23,7 +23,7 @@ type SetUp struct {
 
 // replayed is what the routes were worked out from.
 type replayed struct {
-	asked  []uint64
+	asked  []graph.Question
 	called map[graph.Key]bool // the functions whose callers were looked for
 }
 

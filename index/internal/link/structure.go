@@ -20,7 +20,7 @@ type importKey struct{ from, spelling string }
 
 type foundModule struct {
 	value *Value
-	asked []uint64
+	asked []graph.Question
 }
 
 // structureAfter returns what holds after some changes. A first index asks

@@ -13,6 +13,7 @@ import (
 	"sync/atomic"
 
 	"github.com/sourcegraph/conc"
+	parallel "github.com/sourcegraph/conc/iter"
 	"github.com/sourcegraph/conc/panics"
 
 	"github.com/faultline/faultline/internal/facts"
@@ -34,8 +35,8 @@ type update struct {
 	*world
 	files    map[string]*graph.File // those that differ from the old graph
 	relinked map[string]bool
-	changed  map[uint64]bool // questions with new answers
-	followed map[uint64]bool // those of them whose askers have been linked
+	changed  map[graph.Question]bool // questions with new answers
+	followed map[graph.Question]bool // those of them whose askers have been linked
 	workers  []worker
 }
 
@@ -51,7 +52,7 @@ func (s *State) Update(ctx context.Context, changes []Change) (*State, error) {
 	}
 	u := &update{
 		world: newWorld(s.linker, s, sources),
-		files: map[string]*graph.File{}, relinked: map[string]bool{}, changed: map[uint64]bool{}, followed: map[uint64]bool{},
+		files: map[string]*graph.File{}, relinked: map[string]bool{}, changed: map[graph.Question]bool{}, followed: map[graph.Question]bool{},
 		workers: make([]worker, runtime.GOMAXPROCS(0)),
 	}
 	u.updateLayout(changes)
@@ -152,13 +153,13 @@ func (u *update) outdated(changes []Change) (dirty []*graph.Source) {
 	if len(u.relinked) == len(u.files) {
 		return nil
 	}
-	answers := Answers(maps.Clone(u.layout.answers))
-	for file := range u.current {
-		answers.add(file.Links)
+	answers := collectAnswers(u.layout, u.current)
+	isOutdated := func(c *Change) bool {
+		return c.Stored != nil && !u.relinked[c.Path] && answers.Digest(c.Stored) != c.Digest
 	}
-	for _, c := range changes {
-		if c.Stored != nil && !u.relinked[c.Path] && answers.Digest(c.Stored) != c.Digest {
-			dirty = append(dirty, c.Source)
+	for i, outdated := range parallel.Map(changes, isOutdated) {
+		if outdated {
+			dirty = append(dirty, changes[i].Source)
 		}
 	}
 	return dirty
@@ -166,10 +167,10 @@ func (u *update) outdated(changes []Change) (dirty []*graph.Source) {
 
 // askers returns the files that asked a question whose answer has changed.
 func (u *update) askers() (dirty []*graph.Source) {
-	list := slices.DeleteFunc(slices.Collect(maps.Keys(u.changed)), func(q uint64) bool { return u.followed[q] })
+	list := slices.DeleteFunc(slices.Collect(maps.Keys(u.changed)), func(q graph.Question) bool { return u.followed[q] })
 	maps.Copy(u.followed, u.changed)
 	// Few files ask about all of another, and every keystroke changes that answer.
-	plain := slices.DeleteFunc(slices.Clone(list), func(q uint64) bool { return topicOf(q) == askWhole })
+	plain := slices.DeleteFunc(slices.Clone(list), func(q graph.Question) bool { return topicOf(q) == askWhole })
 	for file := range u.latest(func(file *graph.File) bool {
 		if file.Entangled {
 			return anyChanged(file.Asked, u.changed, list)

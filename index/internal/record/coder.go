@@ -6,6 +6,7 @@ import "encoding/binary"
 // each record in both directions.
 type coder struct {
 	data    []byte
+	at      int // how much has been read
 	reading bool
 	damaged bool
 }
@@ -14,23 +15,33 @@ type integer interface {
 	~int32 | ~int64 | ~uint8 | ~uint16 | ~uint32
 }
 
-// number codes the difference of *p from base, which is small if base is near.
-func number[T integer](c *coder, p *T, base T) {
-	if !c.reading {
-		c.data = binary.AppendVarint(c.data, int64(*p)-int64(base))
-		return
+func (c *coder) put(n uint64) { c.data = binary.AppendUvarint(c.data, n) }
+
+func (c *coder) get() uint64 {
+	if c.at < len(c.data) && c.data[c.at] < 0x80 { // most are
+		c.at++
+		return uint64(c.data[c.at-1])
 	}
-	if len(c.data) > 0 && c.data[0] < 0x80 { // most are
-		b := int64(c.data[0])
-		*p, c.data = T(int64(base)+(b>>1^-(b&1))), c.data[1:]
-		return
-	}
-	difference, size := binary.Varint(c.data)
+	n, size := binary.Uvarint(c.data[c.at:])
 	if size <= 0 {
 		c.damaged = true
-		return
+		return 0
 	}
-	*p, c.data = T(int64(base)+difference), c.data[size:]
+	c.at += size
+	return n
+}
+
+// zigzag gives numbers near zero, of either sign, a short form.
+func zigzag(n int64) uint64   { return uint64(n<<1 ^ n>>63) }
+func unzigzag(n uint64) int64 { return int64(n>>1) ^ -int64(n&1) }
+
+// number codes the difference of *p from base, which is small if base is near.
+func number[T integer](c *coder, p *T, base T) {
+	if c.reading {
+		*p = T(int64(base) + unzigzag(c.get()))
+	} else {
+		c.put(zigzag(int64(*p) - int64(base)))
+	}
 }
 
 func numbers[T integer](c *coder, all ...*T) {
@@ -49,13 +60,12 @@ func word[T ~uint64](c *coder, p *T) {
 }
 
 func (c *coder) take(n int) []byte {
-	if n < 0 || n > len(c.data) {
+	if n < 0 || n > len(c.data)-c.at {
 		c.damaged = true
 		return nil
 	}
-	taken := c.data[:n]
-	c.data = c.data[n:]
-	return taken
+	c.at += n
+	return c.data[c.at-n : c.at]
 }
 
 func (c *coder) flag(p *bool) {
@@ -77,15 +87,21 @@ func (c *coder) text(p *string) {
 	}
 }
 
+// resize codes the length of a list.
+func resize[T any](c *coder, p *[]T) {
+	if !c.reading {
+		c.put(uint64(len(*p)))
+	} else if size := c.get(); size > uint64(len(c.data)-c.at) {
+		c.damaged = true
+	} else if size > 0 {
+		*p = make([]T, size)
+	}
+}
+
 // list codes each item, given the one before it.
 func list[T any](c *coder, p *[]T, code func(i int, item, previous *T)) {
-	size := int64(len(*p))
-	if number(c, &size, 0); c.reading && size != 0 {
-		if size < 0 || size > int64(len(c.data)) {
-			c.damaged = true
-			return
-		}
-		*p = make([]T, size)
+	if resize(c, p); len(*p) == 0 {
+		return
 	}
 	previous := new(T)
 	for i := range *p {
@@ -96,5 +112,10 @@ func list[T any](c *coder, p *[]T, code func(i int, item, previous *T)) {
 
 // series codes numbers that are each near the one before.
 func series[T integer](c *coder, p *[]T) {
-	list(c, p, func(_ int, item, previous *T) { number(c, item, *previous) })
+	resize(c, p)
+	var previous T
+	for i := range *p {
+		number(c, &(*p)[i], previous)
+		previous = (*p)[i]
+	}
 }

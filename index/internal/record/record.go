@@ -5,6 +5,11 @@
 package record
 
 import (
+	"bytes"
+	"sync"
+
+	"github.com/klauspost/compress/s2"
+
 	"github.com/faultline/faultline/index/internal/source"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
@@ -31,15 +36,34 @@ func EncodeFacts(f *facts.File) []byte { return encode(f, (*coder).facts) }
 // DecodeFacts returns nil if data is not a whole record.
 func DecodeFacts(data []byte) *facts.File { return decode(data, (*coder).facts) }
 
+// scratch holds records before they are compressed, and after.
+var scratch = sync.Pool{New: func() any { return new([2][]byte) }}
+
 func encode[T any](value *T, code func(*coder, *T)) []byte {
-	c := coder{data: make([]byte, 0, 1024)}
+	room := scratch.Get().(*[2][]byte)
+	defer scratch.Put(room)
+	c := coder{data: room[0][:0]}
 	code(&c, value)
-	return c.data
+	room[0], room[1] = c.data, s2.Encode(room[1][:cap(room[1])], c.data)
+	return bytes.Clone(room[1])
 }
 
+// maxSize is far above what the largest file gives, and bounds what a damaged record can claim.
+const maxSize = 256 << 20
+
 func decode[T any](data []byte, code func(*coder, *T)) *T {
-	c, value := coder{data: data, reading: true}, new(T)
-	if code(&c, value); c.damaged || len(c.data) > 0 {
+	if size, err := s2.DecodedLen(data); err != nil || size > maxSize {
+		return nil
+	}
+	room := scratch.Get().(*[2][]byte)
+	defer scratch.Put(room)
+	plain, err := s2.Decode(room[0], data)
+	if err != nil {
+		return nil
+	}
+	room[0] = plain
+	c, value := coder{data: plain, reading: true}, new(T)
+	if code(&c, value); c.damaged || c.at < len(c.data) {
 		return nil
 	}
 	return value
@@ -95,11 +119,11 @@ func (c *coder) file(f *File) {
 	series(c, &l.Unresolved)
 	series(c, &l.SetUp)
 	word(c, &l.Sum)
-	list(c, &l.Answers, func(_ int, a, _ *graph.Answer) {
-		word(c, &a.Question)
+	list(c, &l.Answers, func(_ int, a, previous *graph.Answer) {
+		number(c, &a.Question, previous.Question)
 		word(c, &a.Sum)
 	})
-	list(c, &l.Asked, func(_ int, question, _ *uint64) { word(c, question) })
+	series(c, &l.Asked)
 	c.flag(&l.Entangled)
 }
 
@@ -156,7 +180,7 @@ func (c *coder) facts(f *facts.File) {
 		number(c, &s.First, previous.First)
 		c.span(&s.Span, previous.Span.End)
 	})
-	list(c, &f.Exprs, c.expr)
+	c.exprs(&f.Exprs)
 	series(c, &f.Lists)
 	series(c, &f.Public)
 	c.flag(&f.HasPublic)
@@ -196,17 +220,4 @@ func (c *coder) decl(_ int, d, previous *facts.Decl) {
 	word(c, &d.HeaderHash)
 	word(c, &d.TypeHash)
 	word(c, &d.BodyHash)
-}
-
-func (c *coder) expr(i int, e, previous *facts.Expr) {
-	number(c, &e.Kind, 0)
-	number(c, &e.Flags, 0)
-	number(c, &e.Wants, 0)
-	number(c, &e.Pos, previous.Pos)
-	number(c, &e.A, 0)
-	if e.Kind == facts.Member || e.Kind == facts.Keyword || e.Kind == facts.Call || e.Kind >= facts.Index && e.Kind < facts.ImportOf {
-		number(c, &e.B, int32(i)) // an operand comes just before
-	} else {
-		number(c, &e.B, 0)
-	}
 }

@@ -5,9 +5,11 @@ import (
 	"encoding/binary"
 	"errors"
 	"math"
+	"sync/atomic"
 
 	"github.com/dgraph-io/badger/v4"
 	"github.com/dgraph-io/badger/v4/options"
+	"github.com/sourcegraph/conc/iter"
 	"github.com/zeebo/xxh3"
 )
 
@@ -61,40 +63,47 @@ func checked(key string, stored []byte) (value []byte, intact bool) {
 	return value, binary.LittleEndian.Uint64(stored) == checksum(key, value)
 }
 
-// scan visits the intact entries in order. A value is valid only during its visit.
-func scan(ctx context.Context, dir string, visit func(key string, value []byte) error) error {
+// scan visits the intact entries, from as many goroutines as it has readers.
+// One reader takes them in order. A value is valid only during its visit.
+func scan(ctx context.Context, dir string, readers int, visit func(key string, value []byte) error) error {
 	for from := []byte{}; from != nil; {
 		db, err := open(dir, true)
 		if err != nil {
 			return err
 		}
-		err = db.View(func(txn *badger.Txn) (err error) {
-			from, err = scanSitting(ctx, txn, from, visit)
-			return err
+		var claimed atomic.Int64
+		ends, err := iter.Mapper[struct{}, []byte]{MaxGoroutines: readers}.MapErr(make([]struct{}, readers), func(*struct{}) ([]byte, error) {
+			return scanSitting(ctx, db, from, &claimed, visit)
 		})
 		if err := errors.Join(err, db.Close()); err != nil {
 			return err
 		}
+		from = ends[0]
 	}
 	return nil
 }
 
-// scanSitting returns the key to go on from, or nil at the end.
-func scanSitting(ctx context.Context, txn *badger.Txn, from []byte, visit func(string, []byte) error) ([]byte, error) {
+// scanSitting visits the entries that no other reader has claimed. It returns the key to go on from, or nil at the end.
+func scanSitting(ctx context.Context, db *badger.DB, from []byte, claimed *atomic.Int64, visit func(string, []byte) error) ([]byte, error) {
+	txn := db.NewTransaction(false)
+	defer txn.Discard()
 	items := txn.NewIterator(badger.IteratorOptions{})
 	defer items.Close()
-	read := 0
+	var passed, size int64
 	for items.Seek(from); items.Valid(); items.Next() {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
 		item := items.Item()
-		if read >= sittingSize {
+		if size >= sittingSize {
 			return item.KeyCopy(nil), nil
+		}
+		passed, size = passed+1, size+item.EstimatedSize()
+		if !claimed.CompareAndSwap(passed-1, passed) {
+			continue
 		}
 		key := string(item.Key())
 		err := item.Value(func(stored []byte) error {
-			read += len(stored)
 			if value, intact := checked(key, stored); intact {
 				return visit(key, value)
 			}

@@ -38,7 +38,7 @@ func (s *Store) rewrite(ctx context.Context, live int64) error {
 	if err != nil {
 		return err
 	}
-	copyErr := scan(ctx, s.database(), w.put)
+	copyErr := scan(ctx, s.database(), 1, w.put)
 	if _, err := w.finish(); copyErr != nil || err != nil {
 		return errors.Join(copyErr, err)
 	}

@@ -12,6 +12,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -70,8 +71,8 @@ func homeName(root string) string { return fmt.Sprintf("%016x", xxh3.HashString(
 
 func (s *Store) database() string { return filepath.Join(s.home, "badger") }
 
-// Load calls visit, in the order of the keys, for each entry that is intact.
-// The value is the visitor's to keep. A missing or damaged database is empty.
+// Load calls visit, from several goroutines, for each entry that is intact.
+// The value is valid only during its visit. A missing or damaged database is empty.
 // Writers wait while visit runs.
 func (s *Store) Load(ctx context.Context, visit func(key string, value []byte)) error {
 	if _, err := os.Stat(s.home); err != nil {
@@ -88,8 +89,8 @@ func (s *Store) Load(ctx context.Context, visit func(key string, value []byte)) 
 	if _, intact := s.checkSeal(); !intact {
 		return nil
 	}
-	err = scan(ctx, s.database(), func(key string, value []byte) error {
-		visit(key, append(make([]byte, 0, len(value)), value...))
+	err = scan(ctx, s.database(), runtime.GOMAXPROCS(0), func(key string, value []byte) error {
+		visit(key, value)
 		return nil
 	})
 	if err != nil && ctx.Err() == nil {

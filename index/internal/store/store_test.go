@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -50,12 +51,15 @@ func put(t testing.TB, s *Store, all entries) {
 
 func load(t testing.TB, s *Store) entries {
 	t.Helper()
-	all, last := entries{}, ""
+	all := entries{}
+	var mu sync.Mutex
 	must(t, s.Load(t.Context(), func(key string, value []byte) {
-		if key <= last {
-			t.Errorf("key %q came after %q", key, last)
+		mu.Lock()
+		defer mu.Unlock()
+		if _, seen := all[key]; seen {
+			t.Errorf("key %q came twice", key)
 		}
-		all[key], last = value, key
+		all[key] = append([]byte{}, value...)
 	}))
 	return all
 }

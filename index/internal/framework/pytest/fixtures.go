@@ -46,11 +46,16 @@ func visible(e *link.Evaluator, from graph.Symbol, name string) iter.Seq[*link.V
 
 // within returns those of some fixtures that a module or an instance has, as its own or not.
 func within(e *link.Evaluator, scope *link.Value, candidates []graph.Symbol) (fixtures []*link.Value) {
+	var name string
+	var member *link.Value
 	for _, candidate := range candidates {
 		if (candidate.Decl().Kind == facts.Method) != scope.Is(link.Instance) {
 			continue
 		}
-		for v := range e.Member(scope, candidate.Name()).Value.Alternatives {
+		if name != candidate.Name() {
+			name, member = candidate.Name(), e.Member(scope, candidate.Name()).Value
+		}
+		for v := range member.Alternatives {
 			if v.Has(link.Fixture) && v.Symbol == candidate {
 				fixtures = append(fixtures, v)
 			}
@@ -128,10 +133,13 @@ func isPartOf(plugin, file string) bool {
 
 // nameOf returns the name by which a fixture of any file is asked for.
 func nameOf(e *link.Evaluator, fixture graph.Symbol) string {
-	if slices.Contains(e.TaggedDeclarations(python.FixtureTag(fixture.Name())), fixture) {
-		return fixture.Name()
-	}
-	return python.FixtureName(e.Read(fixture), fixture.Index)
+	type named graph.Symbol
+	return link.Settled(e, named(fixture), func() string {
+		if slices.Contains(e.TaggedDeclarations(python.FixtureTag(fixture.Name())), fixture) {
+			return fixture.Name()
+		}
+		return python.FixtureName(e.Read(fixture), fixture.Index)
+	})
 }
 
 // itemsOf returns those of a list or a tuple that is written out, and anything else itself.

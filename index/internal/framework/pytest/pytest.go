@@ -147,13 +147,18 @@ func isTestModule(path string) bool {
 
 // linkAutouse links, for each such fixture that a suite sees, the nearest one of its name.
 func linkAutouse(l *link.FileLinker, suite graph.Symbol, wanted func(graph.Symbol) bool) {
+	byName := map[string][]*link.Value{}
 	for _, fixture := range l.TaggedDeclarations(python.AutouseTag) {
 		// That of another test module would have to be imported, and most are not.
 		if !wanted(fixture) || fixture.Decl().Kind == facts.Function && isTestModule(fixture.Source.Path) && l.Source.Facts.Binding(facts.Module, fixture.Name()) == nil {
 			continue
 		}
 		name := nameOf(l.Evaluator, fixture)
-		seen := slices.Collect(visible(l.Evaluator, suite, name))
+		seen, known := byName[name]
+		if !known {
+			seen = slices.Collect(visible(l.Evaluator, suite, name))
+			byName[name] = seen
+		}
 		if slices.ContainsFunc(seen, func(v *link.Value) bool { return v.Symbol == fixture }) {
 			l.Edge(seen[0].Symbol, 0, graph.RunsBefore, graph.Implicit|graph.Exact)
 		}

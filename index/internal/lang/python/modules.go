@@ -22,7 +22,7 @@ func isStandard(qualified string) bool {
 	return standardModules[top]
 }
 
-func isPackage(l link.Layout, folder string) bool { return l.HasFile(path.Join(folder, initFile)) }
+func isPackage(l link.Layout, folder string) bool { return l.HasFile(join(folder, initFile)) }
 
 func findSubmodule(l link.Layout, module *link.Value, name string) *link.Value {
 	found := inFolder(l, module.Text, name)
@@ -48,7 +48,7 @@ func inFolder(l link.Layout, folder, name string) *link.Value {
 	if folder == "" {
 		return nil
 	}
-	p := path.Join(folder, name)
+	p := join(folder, name)
 	if module := l.Module(p + "/" + initFile); module != nil {
 		return module
 	}
@@ -107,38 +107,76 @@ func descend(l link.Layout, module *link.Value, dotted string) *link.Value {
 	if dotted == "" || module == nil {
 		return module
 	}
-	for name := range strings.SplitSeq(dotted, ".") {
-		if module = findSubmodule(l, module, name); module == nil {
-			return nil
+	search := func() *link.Value {
+		found := module
+		for name := range strings.SplitSeq(dotted, ".") {
+			if found = findSubmodule(l, found, name); found == nil {
+				break
+			}
 		}
+		return found
 	}
-	return module
+	if len(module.Args) > 0 {
+		return search()
+	}
+	type below struct{ folder, dotted string }
+	return link.Look(l, below{module.Text, dotted}, search)
+}
+
+// home is a folder that has a file or a folder of some name.
+type home struct {
+	root     string
+	project  string // the folder above, if the root is src
+	asFolder bool
+}
+
+func homesOf(l link.Layout, top string) []home {
+	type named string
+	return link.Look(l, named(top), func() (homes []home) {
+		places := map[string]int{}
+		for _, candidate := range l.Named(top) {
+			root := path.Dir(candidate)
+			if _, seen := places[root]; !seen {
+				h := home{root: root, project: root}
+				if path.Base(root) == "src" {
+					h.project = path.Dir(root)
+				}
+				places[root], homes = len(homes), append(homes, h)
+			}
+			if path.Base(candidate) == top {
+				homes[places[root]].asFolder = true
+			}
+		}
+		return homes
+	})
 }
 
 // searchPath returns the folders in which a file may find a top-level module:
 // those around it, nearest first, and then another project that alone has it.
 func searchPath(l link.Layout, from, top string) []string {
 	var near, far []string
-	for _, candidate := range l.Named(top) {
-		root := path.Dir(candidate)
-		project := root
-		if path.Base(root) == "src" {
-			project = path.Dir(root)
+	var known map[string]bool
+	isProject := func(folder string) bool {
+		if known == nil {
+			known = projects(l)
 		}
+		return known[folder]
+	}
+	standard := standardModules[top]
+	for _, h := range homesOf(l, top) {
 		switch {
-		case slices.Contains(near, root) || slices.Contains(far, root):
-		case isWithin(from, project):
+		case isWithin(from, h.project):
 			// Only at the top of a project does a file shadow the standard library on purpose.
-			if isProject(l, project) || !standardModules[top] && !isPackage(l, root) {
-				near = append(near, root)
+			if !standard && !isPackage(l, h.root) || isProject(h.project) {
+				near = append(near, h.root)
 			}
-		case !standardModules[top] && isProject(l, project) && l.HasFolder(candidate):
-			far = append(far, root)
+		case !standard && h.asFolder && isProject(h.project):
+			far = append(far, h.root)
 		}
 	}
 	slices.SortStableFunc(near, func(a, b string) int { return sharedDepth(from, b) - sharedDepth(from, a) })
 	// Several projects can add to one namespace, but not to one package.
-	if len(far) == 1 || !slices.ContainsFunc(far, func(root string) bool { return isPackage(l, path.Join(root, top)) }) {
+	if len(far) == 1 || !slices.ContainsFunc(far, func(root string) bool { return isPackage(l, join(root, top)) }) {
 		return append(near, far...)
 	}
 	return near
@@ -156,14 +194,31 @@ func sharedDepth(file, folder string) int {
 }
 
 func isWithin(file, folder string) bool {
-	return folder == "." || strings.HasPrefix(file, folder+"/")
+	return folder == "." || len(file) > len(folder) && file[len(folder)] == '/' && file[:len(folder)] == folder
 }
 
-func isProject(l link.Layout, folder string) bool {
-	has := func(name string) bool { return l.HasFile(path.Join(folder, name)) }
-	// Django is started from the folder of manage.py, even if that is a package too.
-	if slices.ContainsFunc(manifests, has) || has("manage.py") {
-		return true
+// projects returns the folders at the top of one.
+func projects(l link.Layout) map[string]bool {
+	type all struct{}
+	return link.Look(l, all{}, func() map[string]bool {
+		folders := map[string]bool{}
+		for _, folder := range append(l.FoldersWith("setup.py"), ".") {
+			folders[folder] = !isPackage(l, folder)
+		}
+		// Django is started from the folder of manage.py, even if that is a package too.
+		for _, name := range append([]string{"manage.py"}, manifests...) {
+			for _, folder := range l.FoldersWith(name) {
+				folders[folder] = true
+			}
+		}
+		return folders
+	})
+}
+
+// join is path.Join for a clean folder and a name, at a fraction of the cost.
+func join(folder, name string) string {
+	if folder == "." {
+		return name
 	}
-	return (folder == "." || has("setup.py")) && !isPackage(l, folder)
+	return folder + "/" + name
 }

@@ -27,25 +27,35 @@ const (
 // governing returns the configuration of a file: the nearest, or the project
 // that the nearest refers to and that includes the file.
 func governing(l link.Layout, file string) *config {
-	for folder := range around(path.Dir(file)) {
-		for _, name := range []string{"tsconfig.json", "jsconfig.json"} {
-			p := path.Join(folder, name)
-			manifest := l.Manifest(p)
-			if manifest == nil {
-				continue
+	p := nearestFile(l, path.Dir(file), "tsconfig.json", "jsconfig.json")
+	if p == "" {
+		return new(config)
+	}
+	nearest := loadConfig(l, p)
+	for _, reference := range l.Manifest(p).Values("references") {
+		if project := configAt(l, path.Join(nearest.folder, reference)); project != "" && !nearest.includes(file) {
+			if c := loadConfig(l, project); c.includes(file) && (c.paths != nil || c.baseURL != "") {
+				return c
 			}
-			nearest := loadConfig(l, p)
-			for _, reference := range manifest.Values("references") {
-				if project := configAt(l, path.Join(folder, reference)); project != "" && !nearest.includes(file) {
-					if c := loadConfig(l, project); c.includes(file) && (c.paths != nil || c.baseURL != "") {
-						return c
-					}
-				}
-			}
-			return nearest
 		}
 	}
-	return new(config)
+	return nearest
+}
+
+// nearestFile returns the first of some files in a folder or around it, or "".
+func nearestFile(l link.Layout, folder string, names ...string) string {
+	type nearest struct{ folder, name string }
+	return link.Look(l, nearest{folder, names[0]}, func() string {
+		for _, name := range names {
+			if p := path.Join(folder, name); l.HasFile(p) {
+				return p
+			}
+		}
+		if folder == "." {
+			return ""
+		}
+		return nearestFile(l, path.Dir(folder), names...)
+	})
 }
 
 func (c *config) includes(file string) bool {
@@ -69,10 +79,13 @@ func configAt(l link.Layout, p string) string {
 }
 
 func loadConfig(l link.Layout, p string) *config {
-	c := &config{folder: path.Dir(p)}
-	budget := maxExtends
-	c.apply(l, p, &budget)
-	return c
+	type loaded string
+	return link.Look(l, loaded(p), func() *config {
+		c := &config{folder: path.Dir(p)}
+		budget := maxExtends
+		c.apply(l, p, &budget)
+		return c
+	})
 }
 
 // apply lays a file over c, after those that it extends.

@@ -29,6 +29,12 @@ func findInPackages(l link.Layout, folder, spelling string) *link.Value {
 	if home == "" {
 		return nil
 	}
+	type entry struct{ home, subpath string }
+	return link.Look(l, entry{home, subpath}, func() *link.Value { return findEntry(l, home, subpath) })
+}
+
+// findEntry finds what a package offers under a path.
+func findEntry(l link.Layout, home, subpath string) *link.Value {
 	if manifest := l.Manifest(path.Join(home, packageFile)); manifest != nil && manifest.Values("exports") != nil {
 		return findFirstBuilt(l, home, substitute(manifest.Values("exports"), strings.TrimSuffix("./"+subpath, "/")))
 	}
@@ -53,10 +59,8 @@ func Requires(l link.Layout, folder, name string) bool {
 }
 
 func nearestPackage(l link.Layout, from string) string {
-	for folder := range around(from) {
-		if l.HasFile(path.Join(folder, packageFile)) {
-			return folder
-		}
+	if p := nearestFile(l, from, packageFile); p != "" {
+		return path.Dir(p)
 	}
 	return ""
 }
@@ -85,14 +89,23 @@ func findPackage(l link.Layout, from, spelling string) (home, subpath string) {
 			return own, subpath
 		}
 	}
-	for root := range around(from) {
-		for _, candidate := range named {
+	return findInWorkspaces(l, from, name), subpath
+}
+
+// findInWorkspaces returns the folder of a package that the nearest workspace lists, or "".
+func findInWorkspaces(l link.Layout, root, name string) string {
+	type member struct{ root, name string }
+	return link.Look(l, member{root, name}, func() string {
+		for _, candidate := range l.Tagged(packageTag(name)) {
 			if home := path.Dir(candidate); isWithin(home, root) && listsWorkspace(l, root, home) {
-				return home, subpath
+				return home
 			}
 		}
-	}
-	return "", ""
+		if root == "." {
+			return ""
+		}
+		return findInWorkspaces(l, path.Dir(root), name)
+	})
 }
 
 func listsWorkspace(l link.Layout, root, home string) (listed bool) {

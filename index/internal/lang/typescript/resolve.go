@@ -130,15 +130,6 @@ func substitute(table []string, name string) (targets []string) {
 	return targets
 }
 
-// around yields a folder, and then each that it is in.
-func around(folder string) func(yield func(string) bool) {
-	return func(yield func(string) bool) {
-		for yield(folder) && folder != "." {
-			folder = path.Dir(folder)
-		}
-	}
-}
-
 func isWithin(p, folder string) bool {
 	return folder == "." || p == folder || strings.HasPrefix(p, folder+"/")
 }
