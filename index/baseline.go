@@ -57,7 +57,7 @@ func (w *Workspace) baseline(ctx context.Context, ref string) *baseline {
 		return old
 	}
 	b := new(baseline)
-	b.past, b.err = w.tree.Baseline(ctx, ref)
+	b.past, b.err = w.surveyed.Baseline(ctx, ref, cmp.Or(old, b).past)
 	if ctx.Err() != nil {
 		return &baseline{err: ctx.Err()}
 	}

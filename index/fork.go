@@ -26,7 +26,7 @@ func (w *Workspace) Fork(ctx context.Context) (*Workspace, error) {
 	w.mu.Unlock()
 
 	fork := &Workspace{
-		root: w.root, cache: cacheIn(nil), turn: w.turn, tree: w.tree, state: w.state,
+		root: w.root, cache: cacheIn(nil), turn: w.turn, tree: w.tree, surveyed: w.surveyed, state: w.state,
 		options: Options{Base: options.Base, Exclude: options.Exclude, Lasting: options.Lasting},
 		stamps:  maps.Clone(w.stamps), lastGood: maps.Clone(w.lastGood), firstSeen: maps.Clone(w.firstSeen),
 		buffers: map[string]*buffer{}, baselines: map[string]*baseline{},

@@ -68,14 +68,16 @@ type Workspace struct {
 
 	turn chan struct{} // held by whoever updates, and guards all below
 
-	tree      *source.Tree
-	state     *link.State
-	stamps    map[string]source.Stamp // of the files on disk
-	buffers   map[string]*buffer
-	lastGood  map[string]*graph.Source // of the files that are half-typed
-	firstSeen map[string]*graph.Source // outside git
-	baselines map[string]*baseline     // by the ref that was asked for
-	closed    bool
+	tree       *source.Tree
+	surveyed   *source.Survey  // the last
+	unfollowed *source.Listing // its files, until the watcher has them
+	state      *link.State
+	stamps     map[string]source.Stamp // of the files on disk
+	buffers    map[string]*buffer
+	lastGood   map[string]*graph.Source // of the files that are half-typed
+	firstSeen  map[string]*graph.Source // outside git
+	baselines  map[string]*baseline     // by the ref that was asked for
+	closed     bool
 }
 
 // pending is what has happened since the last snapshot.
@@ -83,6 +85,7 @@ type pending struct {
 	buffers             map[string]typed
 	paths               []string
 	reopen, rescan, git bool
+	refresh             bool // see catchUp
 }
 
 // typed is a version of a buffer.

@@ -8,23 +8,35 @@ import (
 	"github.com/faultline/faultline/index/internal/source"
 )
 
+// manyUnknown is the number of files from which one listing is cheaper than asking git about each.
+const manyUnknown = 20
+
 // survey returns a job for each file that may have changed, by path.
 func (w *Workspace) survey(ctx context.Context, p pending) ([]*job, error) {
 	jobs := map[string]*job{}
+	var unknown []string
 	for _, path := range p.paths {
 		if jobs[path] != nil || !isRead(path) {
 			continue
 		}
 		_, listed := w.stamps[path]
 		b := w.buffers[path]
-		if p.rescan || p.reopen || listed || b != nil && b.admitted || w.state.Graph.File(path) != nil || w.tree.Admits(ctx, path) {
-			entry, exists := w.tree.Stat(path)
-			jobs[path] = w.newJob(path, entry.Stamp, exists, true)
+		entry, exists := w.tree.Stat(path)
+		if known := listed || b != nil && b.admitted || w.state.Graph.File(path) != nil; known || exists || b != nil {
+			if jobs[path] = w.newJob(path, entry.Stamp, exists, true); !known {
+				unknown = append(unknown, path)
+			}
 		}
 	}
-	if p.rescan || p.reopen {
+	if p.rescan || p.reopen || len(unknown) >= manyUnknown {
 		if err := w.rescan(ctx, jobs); err != nil {
 			return nil, err
+		}
+	} else {
+		for _, path := range unknown {
+			if !w.tree.Admits(ctx, path) {
+				delete(jobs, path)
+			}
 		}
 	}
 	sorted := make([]*job, 0, len(jobs))
@@ -36,15 +48,17 @@ func (w *Workspace) survey(ctx context.Context, p pending) ([]*job, error) {
 
 // rescan lists the disk, which overrules what jobs says about which files are admitted.
 func (w *Workspace) rescan(ctx context.Context, jobs map[string]*job) error {
-	entries, err := w.tree.List(ctx)
+	surveyed, err := w.tree.Survey(ctx)
 	if err != nil {
 		return err
 	}
-	if watcher := w.watcher.Load(); watcher != nil {
-		watcher.Follow(entries)
+	listing, err := surveyed.List(ctx)
+	if err != nil {
+		return err
 	}
-	listed := make(map[string]bool, len(entries))
-	for _, e := range entries {
+	w.surveyed, w.unfollowed = surveyed, listing
+	listed := make(map[string]bool, len(listing.Entries))
+	for _, e := range listing.Entries {
 		listed[e.Path] = true
 		if old, known := w.stamps[e.Path]; !known || old != e.Stamp || e.Stamp == (source.Stamp{}) {
 			jobs[e.Path] = w.newJob(e.Path, e.Stamp, true, true)

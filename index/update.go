@@ -18,6 +18,7 @@ type buffer struct {
 
 // update applies what is pending. If it fails, all of that is still pending.
 func (w *Workspace) update(ctx context.Context) error {
+	w.catchUp(ctx)
 	w.mu.Lock()
 	p, options := w.pending, w.options
 	w.pending = pending{}
@@ -97,6 +98,7 @@ func (w *Workspace) apply(ctx context.Context, p pending, options Options) error
 		w.latest.Store(&Snapshot{state: state, tree: w.tree, parsed: parsed})
 	}
 	w.cache.remember(state, jobs, options.Lasting)
+	w.follow()
 	return nil
 }
 

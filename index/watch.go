@@ -1,21 +1,56 @@
 package index
 
 import (
-	"log/slog"
+	"context"
+	"slices"
 
 	"github.com/faultline/faultline/index/internal/source"
 )
 
-// Touch says that a file may have been written, made or deleted.
-func (w *Workspace) Touch(path string) {
+// Watching is how well a workspace sees changes on disk.
+type Watching = source.Watching
+
+// Watching returns the zero value for a workspace that does not watch. The watches
+// are set up in the background after the first snapshot; one that follows Refresh waits for that.
+func (w *Workspace) Watching() Watching {
+	if watcher := w.watcher.Load(); watcher != nil {
+		return watcher.Watching()
+	}
+	return Watching{}
+}
+
+// Touch says that files may have been written, made or deleted. While git is
+// rewriting the work tree they wait, so that all of its work comes as one update.
+func (w *Workspace) Touch(paths ...string) {
+	if watcher := w.watcher.Load(); watcher != nil && watcher.Withhold(paths) {
+		return
+	}
 	w.note(func(p *pending) {
-		p.paths = append(p.paths, path)
-		p.reopen = p.reopen || path == ConfigFile
+		p.reopen = p.reopen || slices.Contains(paths, ConfigFile)
+		if len(paths) >= manyUnknown {
+			p.refresh = true
+		} else {
+			p.paths = append(p.paths, paths...)
+		}
 	})
 }
 
-// Refresh says that anything on disk or in git may have changed.
-func (w *Workspace) Refresh() { w.note(func(p *pending) { p.rescan, p.git = true, true }) }
+// Refresh says that anything on disk or in git may have changed. The next
+// snapshot lists the files again, unless the watcher is sure to have missed nothing.
+func (w *Workspace) Refresh() { w.note(func(p *pending) { p.refresh = true }) }
+
+// catchUp turns a Refresh into what has changed.
+func (w *Workspace) catchUp(ctx context.Context) {
+	var refresh, typing bool
+	w.note(func(p *pending) { refresh, typing, p.refresh = p.refresh, len(p.buffers) > 0, false })
+	watcher := w.watcher.Load()
+	if typing && watcher != nil {
+		watcher.Stir()
+	}
+	if refresh && (watcher == nil || !watcher.Sync(ctx)) {
+		w.note(func(p *pending) { p.rescan, p.git = true, true })
+	}
+}
 
 // watch follows the present tree, if the options ask for that.
 func (w *Workspace) watch(options Options) {
@@ -23,17 +58,22 @@ func (w *Workspace) watch(options Options) {
 	if options.Changed == nil {
 		return
 	}
-	watcher, err := w.tree.Watch(func(c source.Change) {
+	w.watcher.Store(w.tree.Watch(func(c source.Change) {
 		w.note(func(p *pending) {
-			p.paths = append(p.paths, c.Paths...)
+			// No one may ask for a snapshot for hours.
+			p.paths = slices.Compact(slices.Sorted(slices.Values(append(p.paths, c.Paths...))))
 			p.reopen, p.rescan, p.git = p.reopen || c.Config, p.rescan || c.Rescan, p.git || c.Git
 		})
 		options.Changed()
-	})
-	if err != nil {
-		slog.Warn("changes made outside the editor will not be noticed", "error", err)
+	}))
+}
+
+// follow gives the watcher the listing of an update that is done, so that what it does with that delays no answer.
+func (w *Workspace) follow() {
+	if watcher := w.watcher.Load(); watcher != nil && w.unfollowed != nil {
+		watcher.Follow(w.unfollowed)
 	}
-	w.watcher.Store(watcher)
+	w.unfollowed = nil
 }
 
 func (w *Workspace) stopWatching() error {

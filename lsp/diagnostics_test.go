@@ -89,11 +89,13 @@ func TestARemovalIsSummedUpWhereItWas(t *testing.T) {
 func TestChangesOnDiskAreFollowed(t *testing.T) {
 	root := repository(t, app)
 	e := start(t, root, nil)
+	models, err := os.ReadFile(filepath.Join(root, "models.py"))
+	must(t, err)
 	must(t, os.Remove(filepath.Join(root, "models.py")))
 	must(t, e.WaitUntil(e.ctx, func() bool { return len(e.Diagnostics()["store.py"]) > 0 }))
 	equal(t, "the deleted file's diagnostics", len(e.Diagnostics()["models.py"]), 0)
 
-	git(t, root, "checkout", "--", "models.py")
+	write(t, root, "models.py", string(models))
 	e.notify("workspace/didChangeWatchedFiles", object{"changes": []object{{"uri": e.URI("models.py"), "type": 1}}})
 	e.expectErrors()
 }

@@ -117,28 +117,26 @@ func (s *server) didSave(params *protocol.DidSaveTextDocumentParams) error {
 	return nil
 }
 
-// manyEvents is the number from which one listing of a folder is cheaper than
-// asking git about each file.
-const manyEvents = 20
-
 func (s *server) didChangeWatchedFiles(params *protocol.DidChangeWatchedFilesParams) error {
-	if len(params.Changes) >= manyEvents {
-		for _, f := range s.allFolders() {
-			f.rescan()
-		}
-		return nil
+	uris := make([]string, len(params.Changes))
+	for i, event := range params.Changes {
+		uris[i] = event.URI
 	}
-	for _, event := range params.Changes {
-		s.touch(event.URI)
-	}
+	s.touch(uris...)
 	return nil
 }
 
-func (s *server) touch(uri string) {
-	if file, ok := pathOf(uri); ok {
-		for f, path := range holding(s.allFolders(), file) {
-			f.Workspace.Touch(path)
-			f.wake()
+func (s *server) touch(uris ...string) {
+	touched := map[*folder][]string{}
+	for _, uri := range uris {
+		if file, ok := pathOf(uri); ok {
+			for f, path := range holding(s.allFolders(), file) {
+				touched[f] = append(touched[f], path)
+			}
 		}
+	}
+	for f, paths := range touched {
+		f.Workspace.Touch(paths...)
+		f.wake()
 	}
 }

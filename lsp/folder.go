@@ -200,6 +200,9 @@ func (f *folder) complain(v *view) {
 	if v.problem != "" {
 		complaints = append(complaints, v.problem)
 	}
+	if trouble := f.Workspace.Watching().Trouble; trouble != "" {
+		complaints = append(complaints, trouble)
+	}
 	for _, complaint := range complaints {
 		if !slices.Contains(f.complaints, complaint) {
 			f.server.client.warn(complaint)

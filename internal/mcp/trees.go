@@ -36,7 +36,8 @@ func openTrees(options Options) (t *trees, err error) {
 }
 
 func (t *trees) open(root string) (*session.Session, error) {
-	workspace, err := index.Open(root, index.Options{Lasting: true})
+	// Nothing is done until a question comes. Watching only spares that a listing of the files.
+	workspace, err := index.Open(root, index.Options{Changed: func() {}})
 	if err != nil {
 		return nil, err
 	}

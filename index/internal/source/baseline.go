@@ -43,11 +43,12 @@ func (t *Tree) Baseline(ctx context.Context, ref string) (*Baseline, error) {
 	if err != nil {
 		return nil, err
 	}
-	return s.Baseline(ctx, ref)
+	return s.Baseline(ctx, ref, nil)
 }
 
-// Baseline is Tree.Baseline for the repositories that the survey found.
-func (s *Survey) Baseline(ctx context.Context, ref string) (*Baseline, error) {
+// Baseline is Tree.Baseline for the repositories that the survey found. Files may have come and gone since.
+// It takes from an earlier Baseline, if there is one, the repositories that have not moved.
+func (s *Survey) Baseline(ctx context.Context, ref string, earlier *Baseline) (*Baseline, error) {
 	t := s.tree
 	if !t.hasGit {
 		return nil, fmt.Errorf("%w: git is not installed", ErrNoBaseline)
@@ -60,14 +61,39 @@ func (s *Survey) Baseline(ctx context.Context, ref string) (*Baseline, error) {
 		return nil, err
 	}
 
+	if earlier != nil && maps.Equal(earlier.revisions, revisions) {
+		return earlier, nil
+	}
 	b := &Baseline{Files: make(map[string]Hash, len(s.files)), tree: t, revisions: revisions, longIDs: map[string]string{}}
 	b.Ref, b.Commit = summarize(revisions)
-	for _, repository := range s.repositories {
-		if err := b.addFiles(ctx, repository, s); err != nil {
-			return nil, err
+	lists, errs := inParallel(b.inherit(earlier), func(repository string) ([]treeEntry, error) { return b.filesIn(ctx, repository, s) })
+	if err := cmp.Or(errs...); err != nil {
+		return nil, err
+	}
+	for _, files := range lists {
+		for _, e := range files {
+			b.add(e)
 		}
 	}
 	return b, nil
+}
+
+// inherit takes the files of the repositories that stand where they stood, and returns the others.
+func (b *Baseline) inherit(earlier *Baseline) (moved []string) {
+	all := slices.Sorted(maps.Keys(b.revisions))
+	if earlier == nil || !slices.Equal(all, slices.Sorted(maps.Keys(earlier.revisions))) {
+		return all
+	}
+	moved = slices.DeleteFunc(all, func(dir string) bool { return b.revisions[dir].commit == earlier.revisions[dir].commit })
+	for name, hash := range earlier.Files {
+		if !slices.Contains(moved, b.owner(name)) {
+			b.Files[name] = hash
+			if id, isLong := earlier.longIDs[name]; isLong {
+				b.longIDs[name] = id
+			}
+		}
+	}
+	return moved
 }
 
 // baseRef fills in an empty ref. What is staged is measured from the commit that it will follow.
@@ -80,24 +106,23 @@ func (t *Tree) baseRef(ref string) string {
 
 // revisions fails if ref does not serve the root's repository, or serves none.
 func (t *Tree) revisions(ctx context.Context, repositories []string, ref string) (map[string]revision, error) {
-	revisions := map[string]revision{}
-	var failures []error
-	for _, repository := range repositories {
+	found, errs := inParallel(repositories, func(repository string) (revision, error) {
 		g := git(t.abs(repository))
-		found, err := g.revision(ctx, ref)
-		if err != nil {
-			if repository == "." {
-				return nil, err
-			}
-			failures = append(failures, err)
-			if found, err = g.revision(ctx, ""); err != nil {
-				found = revision{}
-			}
+		asked, err := g.revision(ctx, ref)
+		if err == nil {
+			return asked, nil
 		}
-		revisions[repository] = found
+		if own, ownErr := g.revision(ctx, ""); ownErr == nil {
+			return own, err
+		}
+		return revision{}, err
+	})
+	if errs[0] != nil && (repositories[0] == "." || !slices.Contains(errs, nil)) {
+		return nil, errs[0]
 	}
-	if len(failures) == len(repositories) {
-		return nil, failures[0]
+	revisions := map[string]revision{}
+	for i, repository := range repositories {
+		revisions[repository] = found[i]
 	}
 	return revisions, ctx.Err()
 }
@@ -117,38 +142,33 @@ func summarize(revisions map[string]revision) (ref, commit string) {
 	return strings.Join(slices.Sorted(maps.Keys(refs)), ", "), commit
 }
 
-func (b *Baseline) addFiles(ctx context.Context, repository string, now *Survey) error {
+// filesIn returns the admitted files of one repository's commit.
+func (b *Baseline) filesIn(ctx context.Context, repository string, now *Survey) ([]treeEntry, error) {
 	commit := b.revisions[repository].commit
 	if commit == "" {
-		return nil
+		return nil, nil
 	}
 	g := git(b.tree.abs(repository))
 	entries, err := g.listTree(ctx, commit)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	if repository != "." {
-		for i := range entries {
-			entries[i].name = repository + "/" + entries[i].name
-		}
+	for i := range entries {
+		entries[i].name = join(repository, entries[i].name)
 	}
 	filter := now.filter.clone()
-	admitted, err := admit(ctx, g, entries, func(name string) bool {
-		return filter.file(name) && b.owner(name) == repository && !now.hides(name)
-	})
-	if err != nil {
-		return err
+	admitted, err := admit(ctx, g, entries, func(name string) bool { return filter.file(name) && b.owner(name) == repository })
+	hidden := now.hidden(ctx, admitted)
+	return slices.DeleteFunc(admitted, func(e treeEntry) bool { return hidden[e.name] }), err
+}
+
+func (b *Baseline) add(e treeEntry) {
+	var hash Hash
+	id, _ := hex.DecodeString(e.id)
+	if copy(hash[:], id) < len(id) {
+		b.longIDs[e.name] = strings.Clone(e.id)
 	}
-	for _, e := range admitted {
-		var hash Hash
-		id, _ := hex.DecodeString(e.id)
-		name := strings.Clone(e.name)
-		if copy(hash[:], id) < len(id) {
-			b.longIDs[name] = e.id
-		}
-		b.Files[name] = hash
-	}
-	return nil
+	b.Files[e.name] = hash
 }
 
 // admit returns those of a commit's or an index's files that are wanted and are the project's own.
@@ -160,17 +180,27 @@ func admit(ctx context.Context, g git, entries []treeEntry, wanted func(name str
 	return followLinks(ctx, g, admitted, entries)
 }
 
-// hides reports whether a file is missing from List without having been
-// deleted: it is outside a sparse checkout, or is now untracked and ignored.
-func (s *Survey) hides(name string) bool {
+// hidden returns those of files that are missing from List without having been
+// deleted: they are outside a sparse checkout, or are now untracked and ignored.
+func (s *Survey) hidden(ctx context.Context, files []treeEntry) map[string]bool {
 	if s.tree.stage != nil {
-		return false
+		return nil
 	}
-	if _, listed := slices.BinarySearch(s.files, name); listed {
-		return s.sparse[name] && !s.tree.exists(name)
+	hidden := map[string]bool{}
+	var unlisted []string
+	for _, e := range files {
+		if _, listed := slices.BinarySearch(s.files, e.name); !listed {
+			if _, onDisk := s.tree.Stat(e.name); onDisk {
+				hidden[e.name], unlisted = true, append(unlisted, e.name)
+			}
+		} else if s.sparse[e.name] && !s.tree.exists(e.name) {
+			hidden[e.name] = true
+		}
 	}
-	_, onDisk := s.tree.Stat(name)
-	return onDisk
+	for _, name := range s.tree.unignored(ctx, unlisted, false) {
+		delete(hidden, name) // it came after the survey
+	}
+	return hidden
 }
 
 // installedFolders finds the environments that were committed. They may be

@@ -92,13 +92,18 @@ func (g git) ignored(ctx context.Context, names []string) ([]string, error) {
 	for name := range records(out) {
 		ignored[strings.TrimPrefix(name, "./")] = true
 	}
-	tracked, err := g.run(ctx, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
+	tracked, err := g.forced(ctx)
 	for name := range records(tracked) {
 		for ; name != "."; name = parent(name) {
 			delete(ignored, name)
 		}
 	}
 	return slices.Collect(maps.Keys(ignored)), err
+}
+
+// forced lists the files that are tracked although they match an ignore rule.
+func (g git) forced(ctx context.Context) (string, error) {
+	return g.run(ctx, "ls-files", "-z", "--cached", "--ignored", "--exclude-standard")
 }
 
 // records yields the parts of the output of a command run with -z.

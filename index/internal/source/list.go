@@ -3,10 +3,12 @@ package source
 import (
 	"context"
 	"fmt"
+	"maps"
 	"os"
-	"path"
 	"slices"
 	"strings"
+	"sync/atomic"
+	"time"
 
 	"github.com/sourcegraph/conc/iter"
 )
@@ -16,14 +18,15 @@ const maxWalked = 500_000
 
 // List returns the files that are on disk and admitted, sorted by path.
 func (t *Tree) List(ctx context.Context) ([]Entry, error) {
-	if t.stage != nil {
-		return t.listStaged(ctx)
-	}
 	s, err := t.Survey(ctx)
 	if err != nil {
 		return nil, err
 	}
-	return s.List(), nil
+	l, err := s.List(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return l.Entries, nil
 }
 
 // Survey is one pass over the root: through git in each repository, and by
@@ -32,18 +35,24 @@ func (t *Tree) List(ctx context.Context) ([]Entry, error) {
 // It is safe for concurrent use.
 type Survey struct {
 	tree    *Tree
+	began   time.Time
 	filter  filter
 	ignores ignoreFiles
-	walked  int
+	walked  *atomic.Int64
 
 	files        []string        // sorted; git also lists those that were deleted
+	folders      []string        // with a file of any kind that is not ignored; some come twice
 	repositories []string        // outer before inner
 	sparse       map[string]bool // the files that git does not expect on disk
 }
 
+func (t *Tree) newSurvey(walked *atomic.Int64) *Survey {
+	return &Survey{tree: t, began: time.Now(), filter: t.newFilter(), ignores: t.newIgnoreFiles(), walked: walked, sparse: map[string]bool{}}
+}
+
 // Survey finds which files and repositories there are now.
 func (t *Tree) Survey(ctx context.Context) (*Survey, error) {
-	s := &Survey{tree: t, filter: t.newFilter(), ignores: t.newIgnoreFiles(), sparse: map[string]bool{}}
+	s := t.newSurvey(new(atomic.Int64))
 	if t.stage != nil {
 		s.repositories = []string{"."} // those within have indexes of their own
 		return s, nil
@@ -51,30 +60,81 @@ func (t *Tree) Survey(ctx context.Context) (*Survey, error) {
 	if err := s.visit(ctx, "."); err != nil {
 		return nil, err
 	}
+	// Each round lists the repositories that the one before found.
+	for done := 0; done < len(s.repositories); {
+		round := s.repositories[done:]
+		done = len(s.repositories)
+		parts, errs := inParallel(round, func(dir string) (*Survey, error) {
+			part := t.newSurvey(s.walked)
+			return part, part.listRepository(ctx, dir)
+		})
+		for i, part := range parts {
+			if errs[i] != nil {
+				return nil, errs[i]
+			}
+			s.merge(part)
+		}
+	}
 	slices.Sort(s.files)
 	s.files = slices.Compact(s.files) // a conflict lists a file once for each side
 	return s, nil
 }
 
-// List is Tree.List for the files that the survey found.
-func (s *Survey) List() []Entry {
-	entries := iter.Map(s.files, func(name *string) Entry {
-		// A copy, or one path would keep all of git's output alive.
-		entry, _ := s.tree.Stat(strings.Clone(*name))
-		return entry
-	})
-	return slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Path == "" })
+// inParallel is for work that mostly waits for git.
+func inParallel[T any](repositories []string, work func(dir string) (T, error)) ([]T, []error) {
+	results, errs := make([]T, len(repositories)), make([]error, len(repositories))
+	iter.Iterator[string]{MaxGoroutines: 8}.ForEachIdx(repositories, func(i int, dir *string) { results[i], errs[i] = work(*dir) })
+	return results, errs
 }
 
-func (s *Survey) visit(ctx context.Context, dir string) error {
-	if err := ctx.Err(); err != nil {
-		return err
+func (s *Survey) merge(part *Survey) {
+	s.files = append(s.files, part.files...)
+	s.folders = append(s.folders, part.folders...)
+	s.repositories = append(s.repositories, part.repositories...)
+	maps.Copy(s.sparse, part.sparse)
+	maps.Copy(s.filter.folders, part.filter.folders)
+}
+
+// Listing is the files of a Survey that are on disk.
+type Listing struct {
+	Entries []Entry // sorted by path
+	survey  *Survey
+}
+
+// List is Tree.List for the files that the survey found.
+func (s *Survey) List(ctx context.Context) (*Listing, error) {
+	if s.tree.stage != nil {
+		entries, err := s.tree.listStaged(ctx)
+		return &Listing{entries, s}, err
 	}
+	entries := iter.Map(s.files, func(name *string) Entry {
+		entry, _ := s.tree.Stat(*name)
+		return entry
+	})
+	return &Listing{slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Path == "" }), s}, nil
+}
+
+// unignoredFolders lacks only those that are empty, or that hold nothing but what is ignored.
+func (s *Survey) unignoredFolders() map[string]bool {
+	known := make(map[string]bool, len(s.folders))
+	for _, dir := range s.folders {
+		for ; !known[dir]; dir = parent(dir) {
+			known[dir] = true
+		}
+	}
+	return known
+}
+
+// visit leaves a repository for a later round.
+func (s *Survey) visit(ctx context.Context, dir string) error {
 	if !s.tree.isRepository(dir) {
 		return s.walk(ctx, dir)
 	}
 	s.repositories = append(s.repositories, dir)
+	return nil
+}
 
+func (s *Survey) listRepository(ctx context.Context, dir string) error {
 	args := []string{"ls-files", "-z", "-t", "--stage", "--cached", "--others", "--exclude-standard"}
 	for _, name := range foreignFolders {
 		args = append(args, "--exclude="+name+"/") // spares git the walk
@@ -85,26 +145,30 @@ func (s *Survey) visit(ctx context.Context, dir string) error {
 		// Baseline reports the refusal.
 		return s.walk(ctx, dir)
 	}
-	return s.addListing(ctx, dir, listing)
+	s.addListing(dir, listing)
+	return nil
 }
 
 // addListing reads records of the forms "? path" and "tag mode id stage\tpath".
-func (s *Survey) addListing(ctx context.Context, dir, listing string) error {
+func (s *Survey) addListing(dir, listing string) {
 	for record := range records(listing) {
 		tag, name, _ := strings.Cut(record, " ")
-		nested := strings.HasSuffix(name, "/")
+		name, nested := strings.CutSuffix(name, "/")
 		if tag != "?" {
 			nested = strings.HasPrefix(name, submoduleMode)
 			_, name, _ = strings.Cut(name, "\t")
 		}
-		name = path.Join(dir, name)
+		if name == "." || !isLocal(name) {
+			continue
+		}
+		name = join(dir, name)
+		if last := len(s.folders) - 1; last < 0 || s.folders[last] != parent(name) {
+			s.folders = append(s.folders, parent(name))
+		}
 		switch {
-		case !isLocal(name):
 		case nested:
-			if name != dir && s.filter.folder(name) && s.tree.isRepository(name) && !slices.Contains(s.repositories, name) {
-				if err := s.visit(ctx, name); err != nil {
-					return err
-				}
+			if s.filter.folder(name) && s.tree.isRepository(name) && !slices.Contains(s.repositories, name) {
+				s.repositories = append(s.repositories, name)
 			}
 		case s.filter.file(name):
 			s.files = append(s.files, name)
@@ -113,7 +177,14 @@ func (s *Survey) addListing(ctx context.Context, dir, listing string) error {
 			}
 		}
 	}
-	return nil
+}
+
+// join is path.Join for clean paths. It copies, or one path would keep all of git's output alive.
+func join(dir, name string) string {
+	if dir == "." {
+		return strings.Clone(name)
+	}
+	return dir + "/" + name
 }
 
 func (s *Survey) walk(ctx context.Context, dir string) error {
@@ -125,12 +196,13 @@ func (s *Survey) walk(ctx context.Context, dir string) error {
 	if err != nil && dir == "." {
 		return fmt.Errorf("cannot list folder %s: %w", s.tree.root, cause(err))
 	}
-	if s.walked += len(children); s.walked > maxWalked {
+	if s.walked.Add(int64(len(children))) > maxWalked {
 		return fmt.Errorf("%s holds more than %d files outside git: open one project's folder, or set include in %s",
 			s.tree.root, maxWalked, ConfigFile)
 	}
+	s.folders = append(s.folders, dir)
 	for _, child := range children {
-		name := path.Join(dir, child.Name())
+		name := join(dir, child.Name())
 		switch {
 		case !child.IsDir():
 			if s.filter.file(name) && !s.ignores.ignore(name, false) {

@@ -3,46 +3,112 @@ package source
 import (
 	"errors"
 	"io/fs"
-	"os"
+	"maps"
 	"path/filepath"
-	"runtime"
-	"strings"
+	"slices"
+	"sync/atomic"
+	"syscall"
+)
 
-	"github.com/fsnotify/fsnotify"
+// watchBudget is the share of the system's watches that a process may take.
+type watchBudget struct {
+	total func() int
+	spent atomic.Int64
+}
+
+func (b *watchBudget) take(cost int) bool {
+	if int(b.spent.Add(int64(cost))) > b.total() {
+		b.refund(cost)
+		return false
+	}
+	return true
+}
+
+func (b *watchBudget) refund(cost int) { b.spent.Add(-int64(cost)) }
+
+// folderWatcher is the system's part.
+type folderWatcher interface {
+	Add(dir string) error
+	Remove(dir string) error
+}
+
+// shortfall is why not every change is heard of.
+type shortfall int
+
+const (
+	none shortfall = iota
+	remote
+	rootGone
+	// From here on, no more folders are taken.
+	overBudget
+	exhausted // the system has no more watches to give
+	refused   // it gave us no watcher at all
 )
 
 // watchSet is the folders that the system watches for us, within a budget.
 type watchSet struct {
-	system     *fsnotify.Watcher
-	costs      map[string]int // by absolute path
-	budget     int
-	incomplete bool // a folder was turned away
+	system folderWatcher  // nil if there is none
+	costs  map[string]int // by absolute path
+	budget *watchBudget
+	short  shortfall
 }
 
-func newWatchSet(system *fsnotify.Watcher, budget int) *watchSet {
-	return &watchSet{system: system, costs: map[string]int{}, budget: budget, incomplete: system == nil}
+func newWatchSet(system folderWatcher, budget *watchBudget) *watchSet {
+	s := &watchSet{system: system, costs: map[string]int{}, budget: budget}
+	s.retry()
+	return s
 }
+
+// retry forgets what went wrong.
+func (s *watchSet) retry() {
+	if s.short = none; s.system == nil {
+		s.short = refused
+	}
+}
+
+func (s *watchSet) fallShort(why shortfall) { s.short = max(s.short, why) }
+
+func (s *watchSet) full() bool { return s.short >= overBudget }
 
 func (s *watchSet) has(dir string) bool { return s.costs[dir] > 0 }
 
 // add reports whether dir is now watched.
 func (s *watchSet) add(dir string) bool {
-	if s.has(dir) || s.system == nil {
-		return s.has(dir)
-	}
-	cost := watchCost(dir)
-	if cost > s.budget {
-		s.incomplete = true
+	if !s.has(dir) && (s.full() || !s.start(dir)) {
 		return false
 	}
-	if err := s.system.Add(dir); err != nil {
-		// What is gone or unreadable would not be found by a rescan either.
-		s.incomplete = s.incomplete || !isGone(err) && !errors.Is(err, fs.ErrPermission)
-		return false
+	if s.short == none && isRemote(dir) {
+		s.fallShort(remote)
 	}
-	s.costs[dir] = cost
-	s.budget -= cost
 	return true
+}
+
+func (s *watchSet) start(dir string) bool {
+	cost := watchCost(dir)
+	if !s.budget.take(cost) {
+		s.fallShort(overBudget)
+		return false
+	}
+	err := s.system.Add(dir)
+	if err == nil {
+		s.costs[dir] = cost
+		return true
+	}
+	s.budget.refund(cost)
+	// What is gone, unreadable or out of reach would not be found by a rescan either.
+	if !isGone(err) && !errors.Is(err, fs.ErrPermission) && !errors.Is(err, syscall.ENAMETOOLONG) && !errors.Is(err, syscall.ELOOP) {
+		s.fallShort(exhausted)
+		s.giveBack()
+	}
+	return false
+}
+
+// giveBack frees the deeper half of the watches, so that other programs do not go without.
+func (s *watchSet) giveBack() {
+	dirs := slices.SortedFunc(maps.Keys(s.costs), func(a, b string) int { return len(a) - len(b) })
+	for _, dir := range dirs[(len(dirs)+1)/2:] {
+		s.remove(dir)
+	}
 }
 
 // drop forgets the given folders and all below them. The system follows a
@@ -51,39 +117,29 @@ func (s *watchSet) drop(dirs map[string]bool) {
 	if len(dirs) == 0 {
 		return
 	}
+	s.keep(func(dir string) bool {
+		for ; !dirs[dir]; dir = filepath.Dir(dir) {
+			if dir == filepath.Dir(dir) {
+				return true
+			}
+		}
+		return false
+	})
+}
+
+// keep forgets the folders that are not wanted.
+func (s *watchSet) keep(wanted func(dir string) bool) {
 	for dir := range s.costs {
-		for above := dir; ; above = filepath.Dir(above) {
-			if dirs[above] {
-				s.remove(dir)
-				break
-			}
-			if above == filepath.Dir(above) {
-				break
-			}
+		if !wanted(dir) {
+			s.remove(dir)
 		}
 	}
 }
 
+func (s *watchSet) clear() { s.keep(func(string) bool { return false }) }
+
 func (s *watchSet) remove(dir string) {
 	_ = s.system.Remove(dir) // fails if the watch went with its folder
-	s.budget += s.costs[dir]
+	s.budget.refund(s.costs[dir])
 	delete(s.costs, dir)
-}
-
-// clear forgets every folder.
-func (s *watchSet) clear() {
-	for dir := range s.costs {
-		s.remove(dir)
-	}
-	s.incomplete = s.system == nil
-}
-
-// watchCost counts a folder's files too where the system is kqueue, which
-// holds a descriptor for each. Those are scarcer than watches.
-func watchCost(dir string) int {
-	if runtime.GOOS != "darwin" && !strings.HasSuffix(runtime.GOOS, "bsd") {
-		return 1
-	}
-	children, _ := os.ReadDir(dir)
-	return 2 * (1 + len(children))
 }

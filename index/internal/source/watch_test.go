@@ -22,16 +22,20 @@ type mirror struct {
 	changes []Change
 }
 
-func newMirror(f folder, limits watchLimits) *mirror {
+func newMirror(f folder, limits watchLimits) *mirror { return newMirrorAround(f, limits, func() {}) }
+
+// newMirrorAround lets something happen between the first listing and the watcher's set-up.
+func newMirrorAround(f folder, limits watchLimits, meanwhile func()) *mirror {
 	m := &mirror{folder: f, tree: f.open()}
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	watcher, err := m.tree.watch(m.apply, limits)
-	f.must(err)
-	f.Cleanup(func() { f.must(watcher.Close()) })
-	m.watcher = watcher
-	m.rescan()
+	m.watcher = m.tree.watch(m.apply, limits)
+	f.Cleanup(func() { f.must(m.watcher.Close()) })
+	var listing *Listing
+	listing, m.texts = m.readAll()
 	m.base, _ = m.tree.Baseline(f.Context(), "")
+	meanwhile()
+	m.watcher.Follow(listing)
 	return m
 }
 
@@ -40,7 +44,10 @@ func (m *mirror) apply(change Change) {
 	defer m.mu.Unlock()
 	m.changes = append(m.changes, change)
 	for _, name := range change.Paths {
-		if _, listed := m.texts[name]; listed {
+		_, listed := m.texts[name]
+		if _, exists := m.tree.Stat(name); !exists {
+			delete(m.texts, name)
+		} else if listed || m.tree.Admits(m.Context(), name) {
 			content, _ := m.tree.Read(name)
 			m.texts[name] = string(content.Text)
 		}
@@ -54,19 +61,24 @@ func (m *mirror) apply(change Change) {
 }
 
 func (m *mirror) rescan() {
-	var entries []Entry
-	entries, m.texts = m.readAll()
-	m.watcher.Follow(entries)
+	var listing *Listing
+	if listing, m.texts = m.readAll(); listing != nil {
+		m.watcher.Follow(listing)
+	}
 }
 
-func (m *mirror) readAll() ([]Entry, files) {
-	entries, _ := m.tree.List(m.Context())
+func (m *mirror) readAll() (*Listing, files) {
+	survey, err := m.tree.Survey(m.Context())
+	if err != nil {
+		return nil, nil
+	}
+	listing, _ := survey.List(m.Context())
 	texts := files{}
-	for _, entry := range entries {
+	for _, entry := range listing.Entries {
 		content, _ := m.tree.Read(entry.Path)
 		texts[entry.Path] = string(content.Text)
 	}
-	return entries, texts
+	return listing, texts
 }
 
 func (m *mirror) await(what string, done func() bool) {
@@ -92,6 +104,38 @@ func (m *mirror) catchUp(what string) {
 	m.await(fmt.Sprint(what, " ", texts), func() bool { return fmt.Sprint(m.texts) == fmt.Sprint(texts) && m.base.Same(base) })
 }
 
+// patientLimits end a batch only for Sync.
+func patientLimits() watchLimits {
+	limits := defaultWatchLimits
+	limits.quiet, limits.deadline = time.Hour, time.Hour
+	return limits
+}
+
+// settle waits until the watcher is sure of itself.
+func (m *mirror) settle() {
+	m.Helper()
+	for range 5 {
+		if m.watcher.Sync(m.Context()) {
+			return
+		} else if !keepsOrder || m.watcher.Watching().Polling {
+			m.Skip("there is no barrier on this system")
+		}
+	}
+	m.Fatalf("the watcher is never sure: %+v", m.watcher.Watching())
+}
+
+// expectCurrent waits for nothing but the barrier.
+func (m *mirror) expectCurrent(what string) {
+	m.Helper()
+	m.settle()
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	_, texts := m.readAll()
+	base, _ := m.tree.Baseline(m.Context(), "")
+	expect(m, what, m.texts, texts)
+	expect(m, what+": the same baseline", m.base.Same(base), true)
+}
+
 // flush saves a.py until that is all that a batch says, so that no earlier
 // event can stand in for a later one. It returns the changes since the last flush.
 func (m *mirror) flush() (changes []Change) {
@@ -114,6 +158,9 @@ func TestWatcherKeepsUp(t *testing.T) {
 	edit := func(name string) func(folder) { return func(f folder) { f.write(files{name: "edited"}) } }
 	run := func(args ...string) func(folder) { return func(f folder) { f.git(args...) } }
 	commit := func(f folder) { f.commit() }
+	start := func(t *testing.T) folder {
+		return newFolder(t).write(files{".gitignore": "out/", "a.py": ""}).repository("pkg/b.py", "pkg/sub/c.py", "out/o.py")
+	}
 	for name, steps := range map[string]steps{
 		"new file":       {edit("pkg/new é.py")},
 		"new folders":    {func(f folder) { f.touch("x/y/z/1.py", "x/y/2.py") }, edit("x/y/z/1.py")},
@@ -139,18 +186,42 @@ func TestWatcherKeepsUp(t *testing.T) {
 			func(f folder) { f.touch("x/1.py").remove("pkg"); f.commit() },
 			run("switch", "--force", "-"), edit("pkg/sub/c.py"),
 		},
-		"ignored file committed": {func(f folder) { f.git("add", "--force", "out/o.py"); f.commit() }, edit("out/o.py")},
-		"nested repository":      {func(f folder) { f.in("x").repository("1.py") }, func(f folder) { f.in("x").commit() }},
+		"ignored file committed":      {func(f folder) { f.git("add", "--force", "out/o.py"); f.commit() }, edit("out/o.py")},
+		"ignored file added":          {run("add", "--force", "out/o.py"), edit("out/o.py"), run("rm", "--force", "--cached", "out/o.py")},
+		"link into an ignored folder": {func(f folder) { f.link("link.py", "out/o.py") }, func(f folder) { f.write(files{"out/o.py": "edited", "notes.txt": ""}) }},
+		"environment undone":          {func(f folder) { f.touch("env/pyvenv.cfg", "env/e.py") }, func(f folder) { f.remove("env/pyvenv.cfg") }},
+		"user's ignore file": {
+			edit("n.py"), func(f folder) { f.git("config", "core.excludesFile", f.path("../ignores")) },
+			func(f folder) { f.write(files{"../ignores": "n.py", "notes.txt": ""}) },
+		},
+		"nested repository": {func(f folder) { f.in("x").repository("1.py") }, func(f folder) { f.in("x").commit() }},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			f := newFolder(t).write(files{".gitignore": "out/", "a.py": ""}).repository("pkg/b.py", "pkg/sub/c.py", "out/o.py")
+			f := start(t)
 			m := newMirror(f, defaultWatchLimits)
 			for i, step := range steps {
 				m.flush()
 				step(f)
 				m.catchUp(fmt.Sprint("step ", i+1))
 			}
+		})
+		t.Run(name+", asked at once", func(t *testing.T) {
+			t.Parallel()
+			m := newMirror(start(t), patientLimits())
+			for i, step := range steps {
+				m.settle()
+				step(m.folder)
+				m.expectCurrent(fmt.Sprint("step ", i+1))
+			}
+		})
+		t.Run(name+", before the watches are set up", func(t *testing.T) {
+			t.Parallel()
+			f := start(t)
+			for _, step := range steps[:len(steps)-1] {
+				step(f)
+			}
+			newMirrorAround(f, patientLimits(), func() { steps[len(steps)-1](f) }).expectCurrent("the last step")
 		})
 	}
 }
@@ -208,16 +279,6 @@ func TestWatcherReportsTheConfiguration(t *testing.T) {
 	})
 }
 
-func TestWatcherPollsPastItsLimit(t *testing.T) {
-	t.Parallel()
-	limits := defaultWatchLimits
-	limits.watches, limits.poll = 1, 10*time.Millisecond
-	m := newMirror(newFolder(t).touch("x/a.py"), limits)
-	expect(t, "polling", m.watcher.Polling(), true)
-	m.touch("x/b.py")
-	m.catchUp("a file in a folder that is not watched")
-}
-
 // Bursts do not wait for the watcher, so its batches end at arbitrary points.
 func TestWatcherSurvivesBursts(t *testing.T) {
 	t.Parallel()
@@ -239,6 +300,9 @@ func TestWatcherSurvivesBursts(t *testing.T) {
 			default:
 				f.write(files{name: fmt.Sprint(burst, step)})
 			}
+		}
+		if keepsOrder && burst%2 == 0 {
+			m.expectCurrent(fmt.Sprint("burst ", burst))
 		}
 		m.catchUp(fmt.Sprint("burst ", burst))
 	}

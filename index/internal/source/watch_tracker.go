@@ -2,9 +2,9 @@ package source
 
 import (
 	"context"
+	"fmt"
 	"io/fs"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 
@@ -19,94 +19,98 @@ import (
 type tracker struct {
 	tree    *Tree
 	watches *watchSet
-	git     gitWatch
-	listed  map[string]bool // nil until the first Follow
-	links   map[string]bool // the symbolic links seen among the files
+	git     *gitWatch
+	config  Hash
+	listed  map[string]Stamp
+	// unheard has the files that can change without an event: links, and those in folders that cannot be watched.
+	unheard map[string]Entry
+	root    fs.FileInfo
+
+	ready   bool // the watches are set up for the present rules; if not, the next listing sees to that
+	doubted bool // the listing may be out of date in a way that only another would show
+	lost    bool // events, at any time
 }
 
-func newTracker(ctx context.Context, t *Tree, watches *watchSet) *tracker {
-	k := &tracker{tree: t, watches: watches, links: map[string]bool{}}
-	k.watchAll(ctx)
-	return k
+func newTracker(t *Tree, watches *watchSet) *tracker {
+	config, _ := t.Read(ConfigFile)
+	return &tracker{tree: t, watches: watches, git: newGitWatch(watches), config: config.Hash, listed: map[string]Stamp{}, unheard: map[string]Entry{}}
+}
+
+func (k *tracker) configChanged() bool {
+	config, _ := k.tree.Read(ConfigFile)
+	return config.Hash != k.config
+}
+
+func (k *tracker) watching() Watching {
+	const meanwhile = "Answers stay right, but changes made outside the editor may show late."
+	const exclude = "exclude folders in " + ConfigFile
+	short := k.watches.short
+	w := Watching{Folders: len(k.watches.costs), Budget: k.watches.budget.total(), Polling: short != none, Exact: keepsOrder && k.ready && short == none}
+	switch name := filepath.Base(k.tree.root); {
+	case short == overBudget:
+		w.Trouble = fmt.Sprintf("%s needs more than Faultline's share of the system's file watches, %d. %s To mend that, %s, or %s.", name, w.Budget, meanwhile, exclude, cureLimit)
+	case short == exhausted:
+		w.Trouble = fmt.Sprintf("the system has no file watches left for %s. %s To mend that, %s, or %s.", name, meanwhile, exclude, cureLimit)
+	case short == refused:
+		w.Trouble = fmt.Sprintf("the system refuses to watch %s. %s To mend that, %s.", name, meanwhile, cureRefused)
+	case k.lost:
+		w.Trouble = fmt.Sprintf("the system dropped file events in %s, so it was read again. Answers stay right. If that is slow, %s, or %s.", name, exclude, cureLost)
+	}
+	return w
 }
 
 // verdict gathers what one batch means.
 type verdict struct {
 	Change
-	rewatch bool     // which folders deserve a watch may have changed
-	files   []string // not listed, and perhaps ignored
-	folders []string // not watched, and perhaps ignored
+	rewatch      bool     // which folders deserve a watch may have changed
+	files        []string // that may have changed, and may be ignored
+	folders      []string // not watched, and perhaps ignored
+	repositories []string // that exploring came upon
 }
 
 func (k *tracker) judge(ctx context.Context, b batch) Change {
-	v := verdict{rewatch: b.lost, Change: Change{Git: b.lost}}
-	if b.followed {
-		k.follow(ctx, b.entries, &v)
+	if b.lost {
+		k.lost = true
+		k.watches.clear() // any of them may have been renamed
+		k.ready = false
+		return Change{Rescan: true, Git: true, Config: k.configChanged()}
 	}
+	var v verdict
 	k.dropVanished(b.events, &v)
+	if b.listing != nil {
+		k.follow(ctx, b.listing, &v)
+	}
 	for name, op := range b.events {
 		k.judgeEvent(name, op, &v)
 	}
-	k.judgeLinks(b.events, &v)
+	k.judgeUnheard(&v)
 
 	if v.rewatch {
-		k.watchAll(ctx)
-		v.Rescan = true
+		k.ready, v.Rescan = false, true
 	} else {
-		k.explore(ctx, v.folders, &v)
+		k.explore(ctx, v.folders, nil, &v)
 	}
-	// A commit or a switch can track a file that is ignored, and so unwatched.
-	if v.Rescan = v.Rescan || v.Git; !v.Rescan {
-		filter := k.tree.newFilter()
-		files := slices.DeleteFunc(v.files, func(name string) bool { return !filter.file(name) })
-		v.Rescan = len(k.tree.unignored(ctx, files, false)) > 0
+	if len(v.repositories) > 0 {
+		v.Rescan, v.Git = true, true
 	}
+	// Git's folders are among the first to be watched, so they speak for those that are not.
+	v.Rescan = v.Rescan || v.Git && len(b.events) > 0 && k.watches.short != none
+	if v.Rescan {
+		k.git.forgetIndexes()
+	}
+	k.judgeFiles(ctx, &v)
 	slices.Sort(v.Paths)
 	v.Paths = slices.Compact(v.Paths)
 	return v.Change
 }
 
-func (k *tracker) follow(ctx context.Context, entries []Entry, v *verdict) {
-	before := k.listed
-	k.listed = make(map[string]bool, len(entries))
-	for _, entry := range entries {
-		k.listed[entry.Path] = true
+// audit looks for what seldom happens and takes long to find, so that no batch waits for it.
+func (k *tracker) audit(ctx context.Context) Change {
+	if !k.git.forcedChanged(ctx) && !k.doubted {
+		return Change{}
 	}
-	if before == nil {
-		k.catchUp(ctx, entries, v)
-	}
-	for name := range before {
-		// A file that came back just after List was taken for one still listed.
-		if !k.listed[name] && k.tree.exists(name) {
-			v.files = append(v.files, name)
-		}
-	}
-	for _, entry := range entries {
-		// List sees folders that have no watch: an ignored one with a tracked
-		// file, or one so new that it may have gone again unnoticed.
-		for dir := range parents(entry.Path) {
-			abs := k.tree.abs(dir)
-			if k.watches.incomplete || k.watches.has(abs) || !k.watches.add(abs) && k.tree.exists(dir) {
-				break
-			}
-			v.Rescan = true
-		}
-	}
-}
-
-// catchUp finds what changed since entries were listed, which may have been
-// before the watching began.
-func (k *tracker) catchUp(ctx context.Context, entries []Entry, v *verdict) {
-	now, err := k.tree.List(ctx)
-	if err != nil || !slices.EqualFunc(entries, now, func(a, b Entry) bool { return a.Path == b.Path }) {
-		v.Rescan = true
-		return
-	}
-	for i, entry := range entries {
-		if entry.Stamp != now[i].Stamp || entry.Stamp == (Stamp{}) {
-			v.Paths = append(v.Paths, entry.Path)
-		}
-	}
+	k.doubted = false
+	return k.relist(ctx)
 }
 
 // dropVanished forgets the folders that were removed or renamed, even if
@@ -121,15 +125,17 @@ func (k *tracker) dropVanished(events map[string]fsnotify.Op, v *verdict) {
 		}
 	}
 	k.watches.drop(vanished)
-	if vanished[k.tree.realRoot] && !k.watches.add(k.tree.realRoot) {
-		k.watches.incomplete = true // nothing would tell us of the root's return
+
+	// No event tells of a folder above the root that is renamed.
+	if now, err := os.Stat(k.tree.realRoot); k.root != nil && (err != nil || !os.SameFile(k.root, now) || vanished[k.tree.realRoot]) {
+		k.watches.clear()
+		k.watches.fallShort(rootGone)
+		k.root, v.rewatch, v.Git = nil, true, true
 	}
 }
 
 func (k *tracker) judgeEvent(abs string, op fsnotify.Op, v *verdict) {
-	if moved, ignoresChanged, ours := k.git.judge(abs); ours {
-		v.Git = v.Git || moved
-		v.rewatch = v.rewatch || ignoresChanged
+	if k.git.judge(abs, v) {
 		return
 	}
 	name, inside := k.tree.rel(abs)
@@ -148,100 +154,58 @@ func (k *tracker) judgeEvent(abs string, op fsnotify.Op, v *verdict) {
 	}
 
 	info, err := os.Lstat(abs)
-	isFolder := err == nil && info.IsDir()
-	if err == nil {
-		k.noteLink(name, info.Mode())
-	}
 	switch {
-	case k.listed[name] && (err != nil || isFolder):
-		v.Rescan = true
-	case k.listed[name]:
-		v.Paths = append(v.Paths, name)
-	case !isFolder:
-		// Even if it is gone: List may have seen it, with Follow still to come.
-		v.files = append(v.files, name)
-	}
-	if isFolder && (name == "." && edited || !k.watches.has(abs)) {
+	case err != nil, !info.IsDir():
+		k.noteFile(name, err == nil && info.Mode()&fs.ModeSymlink != 0, v)
+	case k.watches.has(abs):
+		// Its files may have become unreadable, or readable again.
+		k.doubted = k.doubted || op.Has(fsnotify.Chmod)
+	default:
+		if _, wasFile := k.listed[name]; wasFile {
+			k.noteFile(name, false, v)
+		}
 		v.folders = append(v.folders, name)
 	}
 }
 
-func (k *tracker) noteLink(name string, mode fs.FileMode) {
-	if mode&fs.ModeSymlink != 0 && k.tree.rules.file(name) {
-		k.links[name] = true
-	} else {
-		delete(k.links, name)
+// noteFile also notes one that is gone and was never listed: a listing that is still to come may have it.
+func (k *tracker) noteFile(name string, isLink bool, v *verdict) {
+	if _, listed := k.listed[name]; !listed && !k.tree.rules.file(name) {
+		return
+	}
+	v.files = append(v.files, name)
+	if delete(k.unheard, name); isLink {
+		k.unheard[name], _ = k.tree.Stat(name)
 	}
 }
 
-// judgeLinks passes a change of a file on to the links that lead to it, as the
-// system reports only the file.
-func (k *tracker) judgeLinks(events map[string]fsnotify.Op, v *verdict) {
-	for name := range k.links {
-		target, err := filepath.EvalSymlinks(k.tree.abs(name))
-		switch {
-		case err != nil:
-			// Not on Follow alone: a link that loops stays listed.
-			v.Rescan = v.Rescan || k.listed[name] && len(events) > 0
-		case events[target] == 0:
-		case k.listed[name]:
-			v.Paths = append(v.Paths, name)
-		default:
+func (k *tracker) judgeUnheard(v *verdict) {
+	for name, before := range k.unheard {
+		if now, exists := k.tree.Stat(name); now != before || exists && now.Stamp == (Stamp{}) {
+			k.unheard[name] = now
 			v.files = append(v.files, name)
 		}
 	}
+	v.rewatch = k.git.settingsChanged() || v.rewatch
 }
 
-// watchAll starts afresh. Events are missed meanwhile, so a rescan must follow.
-func (k *tracker) watchAll(ctx context.Context) {
-	k.watches.clear()
-	k.git = gitWatch{watches: k.watches, folders: map[string]string{}}
-	if top := k.tree.outer; top != "" {
-		k.git.addWorkTree(top)
-		// The ignore files above the root count too.
-		for dir := k.tree.realRoot; dir != top; {
-			dir = filepath.Dir(dir)
-			k.watches.add(dir)
-		}
-	}
-	k.explore(ctx, []string{"."}, &verdict{})
-}
-
-// explore watches folders and those below them, and notes the files in them.
-// Each is watched before it is read, so a new file is seen in one way or the
-// other. It goes level by level to ask git about many folders at once.
-func (k *tracker) explore(ctx context.Context, folders []string, v *verdict) {
+// judgeFiles passes on the files that are listed, or would be.
+func (k *tracker) judgeFiles(ctx context.Context, v *verdict) {
 	filter := k.tree.newFilter()
-	for len(folders) > 0 && ctx.Err() == nil {
-		level := slices.DeleteFunc(folders, func(dir string) bool { return !filter.folder(dir) })
-		if slices.Contains(level, ".") {
-			level = []string{"."}
+	var unlisted []string
+	for _, name := range v.files {
+		if _, listed := k.listed[name]; listed {
+			v.Paths = append(v.Paths, name)
+		} else if !v.Rescan && filter.file(name) {
+			unlisted = append(unlisted, name)
+		}
+	}
+	v.Paths = append(v.Paths, k.tree.unignored(ctx, unlisted, false)...)
+	for _, name := range v.Paths {
+		if entry, exists := k.tree.Stat(name); exists {
+			k.listed[name] = entry.Stamp
 		} else {
-			level = k.tree.unignored(ctx, level, true)
-		}
-		folders = nil
-		for _, dir := range level {
-			if k.watches.add(k.tree.abs(dir)) {
-				folders = append(folders, k.readFolder(dir, v)...)
-			}
+			delete(k.listed, name)
 		}
 	}
-}
-
-// readFolder notes what dir holds, and returns its folders.
-func (k *tracker) readFolder(dir string, v *verdict) (folders []string) {
-	children, _ := os.ReadDir(k.tree.abs(dir))
-	for _, child := range children {
-		switch name := path.Join(dir, child.Name()); {
-		case child.Name() == ".git":
-			k.git.addWorkTree(k.tree.abs(dir))
-			v.Git = true
-		case child.IsDir():
-			folders = append(folders, name)
-		default:
-			k.noteLink(name, child.Type())
-			v.files = append(v.files, name)
-		}
-	}
-	return folders
 }
