@@ -101,10 +101,10 @@ func TestUnfitServersArePassedOver(t *testing.T) {
 	dir, err := os.MkdirTemp("", "faultline") // the test's own folder has too long a path
 	must(t, err)
 	defer os.RemoveAll(dir)
-	silent, err := net.Listen("unix", filepath.Join(dir, "silent"))
+	silent, err := net.Listen("unix", filepath.Join(dir, "faultline.sock"))
 	must(t, err)
 	defer silent.Close()
-	write(t, filepath.Dir(notice), "dead", filepath.Join(dir, "gone"))
+	write(t, filepath.Dir(notice), "dead", filepath.Join(dir, "gone", "faultline.sock"))
 	write(t, filepath.Dir(notice), "silent", silent.Addr().String())
 
 	expect(t, connect(t, mcp.Options{Root: root, Version: "v0.0.2"}).call("check", nil), "read from disk", "nothing is broken")
