@@ -29,13 +29,13 @@ type canvas struct{ strings.Builder }
 func drawChart(w *workspace) string {
 	var c canvas
 	top := c.bars(w)
-	c.heading(0, top, "Growth with the number of files. Both axes are logarithmic; the dashed line is growth in proportion.")
+	c.heading(top, "Growth with the number of files. Both axes are logarithmic; the dashed line is growth in proportion.")
 	for i, panel := range charted {
 		c.text(float64(i*panelWidth), top+28, "start", ink, panel.title)
-		c.curve(w.grown, panel.measure, float64(i*panelWidth)+26, top+58)
+		c.curve(w.grown, panel.measure, float64(i*panelWidth)+10, top+42)
 	}
 	return fmt.Sprintf(`<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%.0f" viewBox="-8 0 %[1]d %.0[2]f" font-family="sans-serif" font-size="12">`+"\n%s</svg>\n",
-		chartWidth, top+panelHeight+96, &c)
+		chartWidth, top+panelHeight+94, &c)
 }
 
 // bars returns where the next heading goes.
@@ -48,7 +48,7 @@ func (c *canvas) bars(w *workspace) (y float64) {
 	if y = 18; most == 0 {
 		return y
 	}
-	c.heading(0, y, fmt.Sprintf("CPU time of a cold index of %d files", len(w.sources)))
+	c.heading(y, fmt.Sprintf("CPU time of a cold index of %d files", len(w.sources)))
 	for _, t := range tools {
 		value, measured := w.figures.value(t, coldCPU)
 		if !measured {
@@ -66,7 +66,7 @@ func (c *canvas) bars(w *workspace) (y float64) {
 	return y + 42
 }
 
-// curve gives a factor the same length in every panel, so that slopes can be compared.
+// curve draws a measure against the number of files, from the first point of which the dashed line rises in proportion.
 func (c *canvas) curve(grown []*workspace, m measure, left, top float64) {
 	var files, values []float64
 	for _, w := range grown {
@@ -77,13 +77,13 @@ func (c *canvas) curve(grown []*workspace, m measure, left, top float64) {
 	if len(files) < 2 {
 		return
 	}
-	const width = panelWidth - 64
+	const width = panelWidth - 76
 	span, least := math.Log(files[len(files)-1]/files[0]), slices.Min(values)
 	rise := max(span+math.Log(values[0]/least), math.Log(slices.Max(values)/least))
 	x := func(count float64) float64 { return left + width*math.Log(count/files[0])/span }
 	y := func(value float64) float64 { return top + panelHeight*(1-math.Log(value/least)/rise) }
 
-	axis := top + panelHeight + 12
+	axis := top + panelHeight + 26
 	fmt.Fprintf(c, `<path d="M%.1f %.1fh%d" stroke="%s"/>`+"\n", left, axis, width, ink)
 	fmt.Fprintf(c, `<path d="M%.1f %.1fl%d %.1f" stroke="%s" stroke-dasharray="3 4"/>`+"\n", left, y(values[0]), width, -panelHeight*span/rise, ink)
 	var points []string
@@ -94,14 +94,14 @@ func (c *canvas) curve(grown []*workspace, m measure, left, top float64) {
 		c.text(px, axis+16, "middle", ink, fmt.Sprintf("%.3gk", math.Round(files[i]/1000)))
 		// The table has the figures between these.
 		if i == 0 || i >= len(values)-2 {
-			c.text(px, py-10, "middle", accent, m.unit().format(value))
+			c.text(px+4, py+16, "start", accent, m.unit().format(value))
 		}
 	}
 	fmt.Fprintf(c, `<polyline points="%s" fill="none" stroke="%s" stroke-width="2"/>`+"\n", strings.Join(points, " "), accent)
 }
 
-func (c *canvas) heading(x, y float64, text string) {
-	fmt.Fprintf(c, `<text x="%.1f" y="%.1f" fill="%s" font-size="13" font-weight="bold">%s</text>`+"\n", x, y, ink, html.EscapeString(text))
+func (c *canvas) heading(y float64, text string) {
+	fmt.Fprintf(c, `<text y="%.1f" fill="%s" font-size="13" font-weight="bold">%s</text>`+"\n", y, ink, html.EscapeString(text))
 }
 
 func (c *canvas) text(x, y float64, anchor, colour, text string) {
