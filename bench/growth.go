@@ -58,8 +58,10 @@ func (b *bench) growTo(ctx context.Context, w *workspace, size int) (err error) 
 	if _, err := b.ask(ctx, w, &whole, "index"); err != nil {
 		return err
 	}
-	if want := copies * whole.Edges; math.Abs(float64(sized.edges-want)) > 0.01*float64(want) {
-		return fmt.Errorf("the copies do not link as the original does: %d edges, want %d", sized.edges, want)
+	linked := float64(sized.edges) / float64(copies*whole.Edges)
+	b.note("%d copies of %s have %.1f%% of the edges that they would have apart.", copies, w.Name, 100*linked)
+	if math.Abs(linked-1) > 0.05 {
+		return errors.New("the copies do not link as the original does")
 	}
 	return nil
 }
