@@ -76,7 +76,9 @@ func (w *Workspace) see(s *graph.Source) {
 	switch first := w.firstSeen[s.Path]; {
 	case first == nil:
 		for _, b := range w.baselines {
-			b.snapshot = nil
+			if b.past == nil || !b.past.Covers(s.Path) {
+				b.snapshot = nil
+			}
 		}
 		fallthrough
 	case first.Hash == s.Hash && first.Text == nil:

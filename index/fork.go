@@ -43,6 +43,9 @@ func (w *Workspace) Fork(ctx context.Context) (*Workspace, error) {
 	return fork, nil
 }
 
+// Updates counts the times that anything may have changed. While it stays the same, a fork is as good as a new one.
+func (w *Workspace) Updates() uint64 { return w.updates.Load() }
+
 // Divergence returns the files whose buffers are not what the disk has. Those that were
 // written or deleted after their last edit are overtaken: their editor has yet to load them again.
 func (w *Workspace) Divergence(ctx context.Context) (unsaved, overtaken []string, err error) {

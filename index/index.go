@@ -60,6 +60,7 @@ type Workspace struct {
 	cache  *cache
 
 	configErr atomic.Pointer[ConfigError]
+	updates   atomic.Uint64
 	watcher   atomic.Pointer[source.Watcher] // replaced only by whoever updates
 
 	mu      sync.Mutex // never held while working

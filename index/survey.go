@@ -13,6 +13,7 @@ const manyUnknown = 20
 
 // survey returns a job for each file that may have changed, by path.
 func (w *Workspace) survey(ctx context.Context, p pending) ([]*job, error) {
+	w.updates.Add(1)
 	jobs := map[string]*job{}
 	var unknown []string
 	for _, path := range p.paths {

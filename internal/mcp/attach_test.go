@@ -50,6 +50,10 @@ func TestAWriteOvertakesAnOpenBuffer(t *testing.T) {
 	time.Sleep(20 * time.Millisecond) // a tick of the file system's clock
 	write(t, root, "store.py", withTenant)
 	expect(t, a.call("check", nil), "with nothing unsaved, and store.py newer on disk", "2 errors")
+	expect(t, a.call("check", nil), "store.py newer on disk", "2 errors")
+	git(t, root, "commit", "-qam", "Take a tenant")
+	expect(t, a.call("check", nil), "store.py newer on disk", "nothing is broken")
+	git(t, root, "reset", "-q", "HEAD~")
 
 	must(t, os.Remove(filepath.Join(root, "store.py")))
 	expect(t, a.call("check", nil), "store.py was removed")

@@ -33,6 +33,8 @@ type Host struct {
 	Rescan func()
 	// Edited returns when a buffer was last changed.
 	Edited func() time.Time
+
+	spare *spare
 }
 
 // Serve answers other processes of this user until ctx ends.
@@ -58,6 +60,8 @@ func (h Host) Serve(ctx context.Context) error {
 		return err
 	}
 
+	h.spare = new(spare)
+	defer h.spare.close()
 	var guests sync.WaitGroup
 	defer guests.Wait()
 	for {
@@ -115,13 +119,12 @@ func (h Host) answer(ctx context.Context, q question) (reply answer, err error) 
 	}
 	service := h.Service
 	if len(overtaken) > 0 {
-		if service, err = h.Fork(ctx); err != nil {
+		fork, err := h.spare.borrow(ctx, h.Service, overtaken)
+		if err != nil {
 			return reply, err
 		}
-		defer func() { err = errors.Join(err, service.Workspace.Close()) }()
-		for _, path := range overtaken {
-			service.Workspace.CloseBuffer(path)
-		}
+		defer h.spare.giveBack(fork)
+		service = fork.Service
 	}
 	reply.Origin = Origin{h.Editor, unsaved, overtaken}
 	if reply.Result, err = run(ctx, service, q.Request); err == nil && service == h.Service && h.Edited().After(asked) {

@@ -41,15 +41,17 @@ type watchLimits struct {
 	deadline time.Duration // or this long after its first
 	hold     holdLimits
 	poll     pollLimits
-	budget   *watchBudget
+	budget   watchBudget
 }
 
-var defaultWatchLimits = watchLimits{
-	quiet:    10 * time.Millisecond,
-	deadline: time.Second,
-	hold:     holdLimits{forHead: 300 * time.Millisecond, silence: 2 * time.Second, longest: 30 * time.Second},
-	poll:     pollLimits{first: 2 * time.Second, last: 5 * time.Minute, restPerWork: 30},
-	budget:   &watchBudget{total: sync.OnceValue(fairShare)},
+func defaultWatchLimits() watchLimits {
+	return watchLimits{
+		quiet:    10 * time.Millisecond,
+		deadline: time.Second,
+		hold:     holdLimits{forHead: 300 * time.Millisecond, silence: 2 * time.Second, longest: 30 * time.Second},
+		poll:     pollLimits{first: 2 * time.Second, last: 5 * time.Minute, restPerWork: 30},
+		budget:   processBudget(),
+	}
 }
 
 // Watcher follows a Tree's files and repositories.
@@ -89,7 +91,7 @@ func (b *batch) add(name string, op fsnotify.Op) {
 
 // Watch calls onChange, from one goroutine, for all that differs from the listings that it is given to Follow,
 // and when its Trouble changes. It costs nothing until the first, and then sets itself up in the background.
-func (t *Tree) Watch(onChange func(Change)) *Watcher { return t.watch(onChange, defaultWatchLimits) }
+func (t *Tree) Watch(onChange func(Change)) *Watcher { return t.watch(onChange, defaultWatchLimits()) }
 
 func (t *Tree) watch(onChange func(Change), limits watchLimits) *Watcher {
 	w := &Watcher{

@@ -4,27 +4,42 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"sync/atomic"
 	"syscall"
 )
 
-// watchBudget is the share of the system's watches that a process may take.
+// shareVariable replaces the number of watches that a process may take.
+const shareVariable = "FAULTLINE_WATCHES"
+
+// watchBudget is the share of the system's watches that the watchers of a process have between them.
 type watchBudget struct {
-	total func() int
-	spent atomic.Int64
+	total int
+	spent *atomic.Int64
 }
 
-func (b *watchBudget) take(cost int) bool {
-	if int(b.spent.Add(int64(cost))) > b.total() {
+var watchesTaken atomic.Int64
+
+func processBudget() watchBudget {
+	total, err := strconv.Atoi(os.Getenv(shareVariable))
+	if err != nil {
+		total = fairShare()
+	}
+	return watchBudget{total, &watchesTaken}
+}
+
+func (b watchBudget) take(cost int) bool {
+	if int(b.spent.Add(int64(cost))) > b.total {
 		b.refund(cost)
 		return false
 	}
 	return true
 }
 
-func (b *watchBudget) refund(cost int) { b.spent.Add(-int64(cost)) }
+func (b watchBudget) refund(cost int) { b.spent.Add(-int64(cost)) }
 
 // folderWatcher is the system's part.
 type folderWatcher interface {
@@ -49,11 +64,11 @@ const (
 type watchSet struct {
 	system folderWatcher  // nil if there is none
 	costs  map[string]int // by absolute path
-	budget *watchBudget
+	budget watchBudget
 	short  shortfall
 }
 
-func newWatchSet(system folderWatcher, budget *watchBudget) *watchSet {
+func newWatchSet(system folderWatcher, budget watchBudget) *watchSet {
 	s := &watchSet{system: system, costs: map[string]int{}, budget: budget}
 	s.retry()
 	return s

@@ -106,7 +106,7 @@ func (m *mirror) catchUp(what string) {
 
 // patientLimits end a batch only for Sync.
 func patientLimits() watchLimits {
-	limits := defaultWatchLimits
+	limits := defaultWatchLimits()
 	limits.quiet, limits.deadline = time.Hour, time.Hour
 	return limits
 }
@@ -199,7 +199,7 @@ func TestWatcherKeepsUp(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			f := start(t)
-			m := newMirror(f, defaultWatchLimits)
+			m := newMirror(f, defaultWatchLimits())
 			for i, step := range steps {
 				m.flush()
 				step(f)
@@ -239,7 +239,7 @@ func TestWatcherLayouts(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			f := arrange(newFolder(t))
-			m := newMirror(f, defaultWatchLimits)
+			m := newMirror(f, defaultWatchLimits())
 			m.flush()
 			f.touch("x/b.py")
 			m.catchUp("a new folder")
@@ -258,7 +258,7 @@ func TestWatcherLayouts(t *testing.T) {
 func TestWatcherNeedsNoRescan(t *testing.T) {
 	t.Parallel()
 	f := newFolder(t).write(files{".gitignore": "out/\n*_gen.py"}).repository("a.py", "b.py", "out/o.py")
-	m := newMirror(f, defaultWatchLimits)
+	m := newMirror(f, defaultWatchLimits())
 	m.flush()
 
 	f.touch("out/o.py", "out/x/p.py", "c_gen.py", "notes.txt", "node_modules/m/i.js").git("status")
@@ -272,7 +272,7 @@ func TestWatcherNeedsNoRescan(t *testing.T) {
 
 func TestWatcherReportsTheConfiguration(t *testing.T) {
 	t.Parallel()
-	m := newMirror(newFolder(t).touch("a.py"), defaultWatchLimits)
+	m := newMirror(newFolder(t).touch("a.py"), defaultWatchLimits())
 	m.touch(ConfigFile)
 	m.await("the configuration", func() bool {
 		return slices.ContainsFunc(m.changes, func(c Change) bool { return c.Config && c.Rescan })
@@ -282,7 +282,7 @@ func TestWatcherReportsTheConfiguration(t *testing.T) {
 // Bursts do not wait for the watcher, so its batches end at arbitrary points.
 func TestWatcherSurvivesBursts(t *testing.T) {
 	t.Parallel()
-	limits := defaultWatchLimits
+	limits := defaultWatchLimits()
 	limits.quiet = 0
 	f := newFolder(t).touch("a.py")
 	m := newMirror(f, limits)

@@ -45,7 +45,7 @@ func (k *tracker) watching() Watching {
 	const meanwhile = "Answers stay right, but changes made outside the editor may show late."
 	const exclude = "exclude folders in " + ConfigFile
 	short := k.watches.short
-	w := Watching{Folders: len(k.watches.costs), Budget: k.watches.budget.total(), Polling: short != none, Exact: keepsOrder && k.ready && short == none}
+	w := Watching{Folders: len(k.watches.costs), Budget: k.watches.budget.total, Polling: short != none, Exact: keepsOrder && k.ready && short == none}
 	switch name := filepath.Base(k.tree.root); {
 	case short == overBudget:
 		w.Trouble = fmt.Sprintf("%s needs more than Faultline's share of the system's file watches, %d. %s To mend that, %s, or %s.", name, w.Budget, meanwhile, exclude, cureLimit)
