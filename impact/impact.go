@@ -93,6 +93,9 @@ func (c *comparison) compareFiles() {
 	for len(old) > 0 || len(fresh) > 0 {
 		var was, is *graph.File
 		switch {
+		case len(old) > 0 && len(fresh) > 0 && old[0] == fresh[0]: // nearly all, and not worth a look
+			old, fresh = old[1:], fresh[1:]
+			continue
 		case len(old) > 0 && len(fresh) > 0 && old[0].Path == fresh[0].Path:
 			was, is, old, fresh = old[0], fresh[0], old[1:], fresh[1:]
 		case len(fresh) == 0 || len(old) > 0 && old[0].Path < fresh[0].Path:
@@ -101,7 +104,6 @@ func (c *comparison) compareFiles() {
 			is, fresh = fresh[0], fresh[1:]
 		}
 		switch file := cmp.Or(is, was); {
-		case was == is:
 		case file.IsCode():
 			c.compareFile(was, is)
 		case file.Kind == graph.Manifest:

@@ -74,14 +74,26 @@ func (s *Snapshot) Importer() func(from *graph.Source, spelling string) graph.Sy
 // Inspector says how the values of one language behave in one snapshot.
 type Inspector = inspect.Inspector
 
-// Inspectors returns a function that gives the Inspector of a source file's language. It is for one goroutine.
-func (s *Snapshot) Inspectors() func(*graph.Source) *Inspector {
+// Inspectors returns a function that gives the Inspector of a source file's language.
+// It is for one goroutine, which calls done when it has no more use for them.
+func (s *Snapshot) Inspectors() (of func(*graph.Source) *Inspector, done func()) {
+	purpose := link.Inspecting
+	if s.name != "" {
+		purpose = link.InspectingBaseline
+	}
 	made := map[string]*Inspector{}
-	return func(source *graph.Source) *Inspector {
+	var borrowed []func()
+	of = func(source *graph.Source) *Inspector {
 		if made[source.Language] == nil {
-			made[source.Language] = newInspector(s.state.Evaluator(source.Language))
+			e, giveBack := s.state.Borrow(source.Language, purpose)
+			made[source.Language], borrowed = newInspector(e), append(borrowed, giveBack)
 		}
 		return made[source.Language]
+	}
+	return of, func() {
+		for _, giveBack := range borrowed {
+			giveBack()
+		}
 	}
 }
 

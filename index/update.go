@@ -93,6 +93,9 @@ func (w *Workspace) apply(ctx context.Context, p pending, options Options) error
 			return err
 		}
 	}
+	if first && options.Lasting {
+		go state.IndexAskers()()
+	}
 	w.commit(jobs, state)
 	if len(changes) > 0 || p.reopen {
 		w.latest.Store(&Snapshot{state: state, tree: w.tree, parsed: parsed})

@@ -2,6 +2,7 @@ package facts
 
 import (
 	"bytes"
+	"encoding/binary"
 	"sort"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -23,14 +24,17 @@ type WideChar struct {
 // NewLayout measures a text whose lines end in "\n".
 func NewLayout(text []byte) Layout {
 	l := Layout{Size: uint32(len(text)), Lines: make([]uint32, 1, bytes.Count(text, []byte{'\n'})+1)}
-	for i := 0; i < len(text); i++ {
-		switch c := text[i]; {
-		case c == '\n':
-			l.Lines = append(l.Lines, uint32(i+1))
-		case c >= utf8.RuneSelf:
-			r, size := utf8.DecodeRune(text[i:])
-			l.Wide = append(l.Wide, WideChar{uint32(i), uint8(size - utf16.RuneLen(r))})
-			i += size - 1
+	for line := range bytes.Lines(text) {
+		start := l.Lines[len(l.Lines)-1]
+		if line[len(line)-1] == '\n' {
+			l.Lines = append(l.Lines, start+uint32(len(line)))
+		}
+		for i := ascii(line); i < len(line); i++ {
+			if line[i] >= utf8.RuneSelf {
+				r, size := utf8.DecodeRune(line[i:])
+				l.Wide = append(l.Wide, WideChar{start + uint32(i), uint8(size - utf16.RuneLen(r))})
+				i += size - 1
+			}
 		}
 	}
 	return l
@@ -84,4 +88,12 @@ func (l *Layout) Offset(line, column int) uint32 {
 
 func (l *Layout) wideFrom(offset uint32) []WideChar {
 	return l.Wide[sort.Search(len(l.Wide), func(i int) bool { return l.Wide[i].Pos >= offset }):]
+}
+
+// ascii returns the length of a beginning of text that has no wide character.
+func ascii(text []byte) (length int) {
+	for length+8 <= len(text) && binary.LittleEndian.Uint64(text[length:])&0x8080808080808080 == 0 {
+		length += 8
+	}
+	return length
 }

@@ -47,5 +47,5 @@ func (g *Graph) Around(route Route) []Key {
 
 // around returns what a route may run besides its handler, as far as it bears on this reach.
 func (r *Reach) around(route Route) []Key {
-	return r.raisers.around(r.graph, route, func(key Key) bool { return r.steps[r.graph.ids.get(key)].distance != 0 })
+	return r.raisers.around(r.graph, route, func(key Key) bool { return r.steps.get(r.graph.ids.get(key)).distance != 0 })
 }

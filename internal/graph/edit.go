@@ -47,13 +47,34 @@ func (g *Graph) Apply(edit Edit) *Graph {
 	}
 	if len(added) > 0 {
 		next.files = append(next.files, added...)
-		slices.SortFunc(next.files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+		slices.SortFunc(next.files, byPath)
 	}
+	next.noted = g.notedAfter(edit)
 	if g.altersEntries(edit) {
-		next.entries = entriesOf(next.files)
+		next.entries = entriesOf(next.noted)
 	}
 	return next
 }
+
+func (g *Graph) notedAfter(edit Edit) []*File {
+	edited := make(map[string]bool, len(edit.Put))
+	for _, path := range edit.Remove {
+		edited[path] = true
+	}
+	for _, file := range edit.Put {
+		edited[file.Path] = true
+	}
+	noted := slices.DeleteFunc(slices.Clone(g.noted), func(f *File) bool { return edited[f.Path] })
+	for _, file := range edit.Put {
+		if file.isNoted() {
+			noted = append(noted, file)
+		}
+	}
+	slices.SortFunc(noted, byPath)
+	return noted
+}
+
+func byPath(a, b *File) int { return strings.Compare(a.Path, b.Path) }
 
 var noFile = &File{&Source{}, &Links{}}
 

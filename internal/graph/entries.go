@@ -70,7 +70,7 @@ func entriesOf(files []*File) (all []Registered) {
 // ChainOf returns a shortest chain from what an entry point runs down to an origin, or nil.
 func (r *Reach) ChainOf(entry EntryPoint) []Symbol {
 	// A change of the code around a callback may be in it. What else that code uses is not.
-	if id := r.graph.ids.get(entry.Handler); r.steps[id].distance == 1 {
+	if id := r.graph.ids.get(entry.Handler); r.steps.get(id).distance == 1 {
 		return r.chain(id)
 	}
 	return r.chain(r.nearest(0, entry.Runs))

@@ -17,6 +17,7 @@ import (
 type Graph struct {
 	files   []*File // sorted by path
 	routing Routing
+	noted   []*File // sorted by path
 	entries []Registered
 
 	ids   table[nodeID]
@@ -67,6 +68,14 @@ func (n *node) symbol() Symbol {
 
 // Files returns all files, sorted by path.
 func (g *Graph) Files() []*File { return g.files }
+
+// Noted returns the few files that were skipped, have a mistake, or may register routes or
+// entry points, sorted by path. It spares a keystroke a look at all the others.
+func (g *Graph) Noted() []*File { return g.noted }
+
+func (f *File) isNoted() bool {
+	return f.Skipped != "" || f.Mistake != "" || len(f.SetUp) > 0 || len(f.Entries) > 0
+}
 
 // File returns the file at path, or nil.
 func (g *Graph) File(path string) *File {
@@ -141,7 +150,7 @@ func (g *Graph) UsesWhere(key Key, wanted func(EdgeKind) bool) []Use {
 			files = append(files, file)
 		}
 	}
-	slices.SortFunc(files, func(a, b *File) int { return strings.Compare(a.Path, b.Path) })
+	slices.SortFunc(files, byPath)
 	var uses []Use
 	for _, file := range slices.Compact(files) {
 		for _, e := range file.Edges {

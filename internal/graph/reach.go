@@ -29,7 +29,7 @@ func (g *Graph) dependents(id nodeID) iter.Seq[arc] {
 // Reach is all that a change to some symbols affects.
 type Reach struct {
 	graph *Graph
-	steps []step // by node
+	steps sparse[step]
 	order []nodeID
 
 	raisers raisers
@@ -43,21 +43,21 @@ type step struct {
 // Reach walks from some symbols up to all that depends on them, at most depth
 // edges away. A depth of zero sets no bound.
 func (g *Graph) Reach(depth int, origins ...Key) *Reach {
-	r := &Reach{graph: g, steps: make([]step, g.nodes.length+1)}
+	r := &Reach{graph: g, steps: newSparse[step](g)}
 	for _, key := range origins {
-		if id := g.ids.get(key); id != 0 && r.steps[id].distance == 0 {
-			r.steps[id].distance = 1
+		if id := g.ids.get(key); id != 0 && r.steps.get(id).distance == 0 {
+			r.steps.edit(id).distance = 1
 			r.order = append(r.order, id)
 		}
 	}
 	for i := 0; i < len(r.order); i++ {
 		id := r.order[i]
-		distance := r.steps[id].distance
+		distance := r.steps.get(id).distance
 		if g.node(id).stop && distance > 1 || depth > 0 && int(distance) > depth {
 			continue
 		}
 		for a := range g.dependents(id) {
-			switch s := &r.steps[a.from]; {
+			switch s := r.steps.edit(a.from); {
 			case s.distance == 0:
 				*s = step{distance + 1, id}
 				r.order = append(r.order, a.from)
@@ -79,7 +79,7 @@ type Reached struct {
 func (r *Reach) Symbols() []Reached {
 	var all []Reached
 	for _, id := range r.order {
-		if distance := r.steps[id].distance; distance > 1 {
+		if distance := r.steps.get(id).distance; distance > 1 {
 			all = append(all, Reached{r.graph.node(id).symbol(), int(distance) - 1})
 		}
 	}
@@ -97,11 +97,11 @@ func (r *Reach) nearest(first Key, others []Key) nodeID {
 	best := r.graph.ids.get(first)
 	for _, key := range others {
 		id := r.graph.ids.get(key)
-		if distance := r.steps[id].distance; distance != 0 && (r.steps[best].distance == 0 || distance < r.steps[best].distance) {
+		if distance := r.steps.get(id).distance; distance != 0 && (r.steps.get(best).distance == 0 || distance < r.steps.get(best).distance) {
 			best = id
 		}
 	}
-	if r.steps[best].distance == 0 {
+	if r.steps.get(best).distance == 0 {
 		return 0
 	}
 	return best
@@ -120,7 +120,7 @@ func (r *Reach) ChainFrom(key Key) []Symbol { return r.chain(r.nearest(key, nil)
 
 func (r *Reach) chain(from nodeID) []Symbol {
 	var chain []Symbol
-	for id := from; id != 0; id = r.steps[id].towards {
+	for id := from; id != 0; id = r.steps.get(id).towards {
 		if symbol := r.graph.node(id).symbol(); symbol.Exists() {
 			chain = append(chain, symbol)
 		}

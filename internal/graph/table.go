@@ -68,3 +68,24 @@ func (v *vector[T]) grow() int {
 	v.length++
 	return v.length - 1
 }
+
+const pageSize = 256
+
+// sparse has a value for each node, and takes memory only where a walk comes.
+type sparse[T any] []*[pageSize]T
+
+func newSparse[T any](g *Graph) sparse[T] { return make(sparse[T], g.nodes.length/pageSize+1) }
+
+func (s sparse[T]) get(id nodeID) (value T) {
+	if page := s[id/pageSize]; page != nil {
+		return page[uint(id)%pageSize]
+	}
+	return value
+}
+
+func (s sparse[T]) edit(id nodeID) *T {
+	if s[id/pageSize] == nil {
+		s[id/pageSize] = new([pageSize]T)
+	}
+	return &s[id/pageSize][uint(id)%pageSize]
+}

@@ -70,7 +70,7 @@ type Skipped struct {
 // SkippedIn returns the source and project files that could not be analysed.
 func SkippedIn(g *graph.Graph) []Skipped {
 	skipped := []Skipped{}
-	for _, file := range g.Files() {
+	for _, file := range g.Noted() {
 		if file.Skipped != "" && file.IsCode() {
 			skipped = append(skipped, Skipped{file.Path, file.Skipped, 0})
 		} else if file.Mistake != "" {

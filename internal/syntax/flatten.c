@@ -96,6 +96,8 @@ int32_t faultline_flatten(TreeNode root, const Numbering *numbering, FlatNode *o
     }
     stack[height++] = at;
     const Subtree *end = (const Subtree *)subtree.branch;
+    // A tree that is edited lies scattered. To ask for a token's bits as an address does no harm.
+    for (const Subtree *child = end - s.child_count; child < end; child++) __builtin_prefetch(child->branch);
     at = (Frame){end - s.child_count, end, offset, 0, copy, subtree.branch->production, copy < 0 ? field : 0};
   }
   free(stack);

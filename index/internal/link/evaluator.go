@@ -12,6 +12,8 @@ type Evaluator struct {
 	language *Language
 	memos    map[*graph.Source]*fileMemo
 
+	taken *provenance // nil if it will not be kept
+
 	folders map[string][]*graph.Source
 	units   map[unit]map[string][]place
 	routers map[string]*Library // by the name of a class

@@ -21,6 +21,9 @@ type FileLinker struct {
 func (l *FileLinker) link(source *graph.Source) *graph.Links {
 	f := source.Facts
 	l.Source, l.own, l.guard = source, source, l.clock
+	if l.taken != nil {
+		l.taken.sources[source] = true
+	}
 	l.ownMemo.reset(f)
 	l.remembered, l.definitions = map[any]any{}, nil
 	l.linked = zeroed(l.linked, len(f.Exprs))

@@ -20,6 +20,8 @@ type Linker struct {
 	RootName string
 	// Routes replays the set-up calls of the files of one language.
 	Routes func(*SetUp) graph.Routing
+
+	askers *askerIndex // may be nil
 }
 
 // State is a linked workspace. It never changes.

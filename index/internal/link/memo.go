@@ -51,6 +51,8 @@ type fileMemo struct {
 
 	wildcards []facts.ImportID
 	stars     slot
+
+	leads leads
 }
 
 func (m *fileMemo) reset(f *facts.File) {
@@ -164,6 +166,8 @@ func (e *Evaluator) settleQuestions(source *graph.Source, first int, final bool)
 		// No answer of that file stands for a value that was cut short.
 		e.ask(wholeQuestion(source))
 		return
+	case e.taken != nil:
+		e.noteLeads(source, e.pending[first:])
 	}
 	e.pending = e.pending[:first]
 }

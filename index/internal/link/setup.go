@@ -106,20 +106,14 @@ func equalBut[T comparable](a, b []T, mayDiffer func(T) bool) bool {
 
 // routes replays the workspace's set-up code.
 func (u *update) routes() (all graph.Routing, from replayed) {
-	var marked []*graph.File
-	for file := range u.current {
-		if len(file.SetUp) > 0 {
-			marked = append(marked, file)
-		}
-	}
-	slices.SortFunc(marked, byPath)
+	marked := slices.SortedFunc(u.latest(u.old.Noted(), func(file *graph.File) bool { return len(file.SetUp) > 0 }), byPath)
 	from.called = map[graph.Key]bool{}
 	var languages []*SetUp
 	for _, file := range marked {
 		language := u.Languages[file.Language]
 		i := slices.IndexFunc(languages, func(s *SetUp) bool { return s.language == language })
 		if i < 0 {
-			i, languages = len(languages), append(languages, &SetUp{Evaluator: u.evaluator(language), update: u, called: from.called})
+			i, languages = len(languages), append(languages, &SetUp{Evaluator: u.borrow(language, replaying), update: u, called: from.called})
 		}
 		languages[i].Files = append(languages[i].Files, file)
 		languages[i].Consult(file.Source)
@@ -131,6 +125,7 @@ func (u *update) routes() (all graph.Routing, from replayed) {
 		}
 		all.Routes, all.Remarks = append(all.Routes, found.Routes...), append(all.Remarks, found.Remarks...)
 		from.asked = append(from.asked, s.takeQuestions()...)
+		s.giveBack(replaying)
 	}
 	slices.Sort(from.asked)
 	slices.SortStableFunc(all.Routes, func(a, b graph.Route) int {

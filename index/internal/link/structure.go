@@ -10,10 +10,12 @@ import (
 )
 
 // structure remembers where imports lead and what wildcards bring in. These cost
-// most in a small update, and few edits alter them, so they alone outlive one.
+// most in a small update, and few edits alter them, so they outlive one.
 type structure struct {
 	modules sync.Map // importKey to foundModule
 	stars   sync.Map // path to slot
+
+	evaluators sync.Map // shelfKey to *Evaluator
 }
 
 type importKey struct{ from, spelling string }
@@ -29,7 +31,7 @@ func (s *State) structureAfter(changes []Change) *structure {
 	if len(s.Graph.Files()) == 0 {
 		return nil
 	}
-	if s.structure == nil || slices.ContainsFunc(changes, func(c Change) bool {
+	if slices.ContainsFunc(changes, func(c Change) bool {
 		old := s.Graph.File(c.Path)
 		return old == nil || c.Source == nil || structureSum(old.Source) != structureSum(c.Source)
 	}) {
@@ -95,7 +97,8 @@ func (e *Evaluator) refreshed(module *Value) *Value {
 		return module
 	}
 	now := *module
-	now.Symbol.Source = e.world.source(module.Symbol.Source.Path)
+	e.ask(pathQuestion(module.Symbol.Source.Path))
+	now.Symbol.Source = e.source(module.Symbol.Source.Path)
 	return &now
 }
 

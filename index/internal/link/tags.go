@@ -3,16 +3,27 @@ package link
 import (
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/faultline/faultline/internal/graph"
 )
 
 // tagIndex lists the declarations that have each tag, by path. It is never modified.
-type tagIndex map[string][]graph.Symbol
+// The lists of late edits are kept apart, so that a keystroke copies few.
+type tagIndex struct{ settled, late map[string][]graph.Symbol }
+
+const maxLateTags = 256
+
+func (t tagIndex) get(name string) []graph.Symbol {
+	if symbols, ok := t.late[name]; ok {
+		return symbols
+	}
+	return t.settled[name]
+}
 
 // after returns the index once some files of a graph have changed.
 func (t tagIndex) after(old *graph.Graph, changed map[string]*graph.Source) tagIndex {
-	touched := tagIndex{}
+	touched := map[string][]graph.Symbol{}
 	for path, source := range changed {
 		if file := old.File(path); file != nil {
 			for _, tag := range file.Facts.Tags {
@@ -30,27 +41,36 @@ func (t tagIndex) after(old *graph.Graph, changed map[string]*graph.Source) tagI
 	if len(touched) == 0 {
 		return t
 	}
-	next := make(tagIndex, len(t))
-	maps.Copy(next, t)
+	late := make(map[string][]graph.Symbol, len(t.late)+len(touched))
+	maps.Copy(late, t.late)
 	for name, symbols := range touched {
-		for _, s := range t[name] {
+		for _, s := range t.get(name) {
 			if _, replaced := changed[s.Source.Path]; !replaced {
 				symbols = append(symbols, s)
 			}
 		}
-		// The key is a view of a file's names, which would keep the old ones alive.
-		if delete(next, name); len(symbols) > 0 {
-			slices.SortFunc(symbols, graph.Symbol.Compare)
-			next[name] = symbols
-		}
+		slices.SortFunc(symbols, graph.Symbol.Compare)
+		// The name is a view of a file's names, which it would keep alive.
+		late[strings.Clone(name)] = symbols
 	}
-	return next
+	if len(late) <= maxLateTags+len(touched) && t.settled != nil {
+		return tagIndex{t.settled, late}
+	}
+	settled := make(map[string][]graph.Symbol, len(t.settled))
+	maps.Copy(settled, t.settled)
+	maps.Copy(settled, late)
+	maps.DeleteFunc(settled, func(_ string, symbols []graph.Symbol) bool { return len(symbols) == 0 })
+	return tagIndex{settled: settled}
 }
 
 // tagged returns the declarations that have a tag, by path. They must not be modified.
 func (e *Evaluator) tagged(name string) []graph.Symbol {
 	e.ask(tagQuestion(name))
-	return e.world.tags[name]
+	symbols := e.world.tags.get(name)
+	if e.taken != nil && len(symbols) > 0 {
+		e.taken.tags[name] = symbols
+	}
+	return symbols
 }
 
 // TaggedDeclarations returns those that have a tag, by path. They must not be modified.

@@ -41,7 +41,10 @@ type update struct {
 }
 
 // worker keeps what it has worked out from one round to the next.
-type worker map[*Language]*FileLinker
+type worker struct {
+	purpose Purpose
+	linkers map[*Language]*FileLinker
+}
 
 // Update returns the state after some files have changed. It links them, then
 // whatever asked a question that they now answer differently, and so on.
@@ -82,17 +85,23 @@ func (s *State) Update(ctx context.Context, changes []Change) (*State, error) {
 		}
 		u.linkAll(ctx, dirty)
 	}
+	for _, w := range u.workers {
+		for _, linker := range w.linkers {
+			linker.giveBack(w.purpose)
+		}
+	}
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
 
 	edit.Put = slices.SortedFunc(maps.Values(u.files), byPath)
-	next := &State{Relinked: len(u.relinked), linker: s.linker, layout: u.layout, structure: u.structure, tags: u.tags, replayed: s.replayed}
+	next := &State{Relinked: len(u.relinked), linker: s.linker, layout: u.layout, structure: cmp.Or(u.structure, new(structure)), tags: u.tags, replayed: s.replayed}
 	edit.Routing = s.Graph.Routing()
 	if u.touches(s.replayed, edit.Put) {
 		edit.Routing, next.replayed = u.routes()
 	}
 	next.Graph = s.Graph.Apply(edit)
+	s.linker.askers.note(s.Graph, edit.Put)
 	return next, nil
 }
 
@@ -124,18 +133,18 @@ func (u *update) updateLayout(changes []Change) {
 
 // current yields each file with its latest links.
 func (u *update) current(yield func(*graph.File) bool) {
-	u.latest(func(*graph.File) bool { return true })(yield)
+	u.latest(u.old.Files(), func(*graph.File) bool { return true })(yield)
 }
 
-// latest is current for the files that pass a test. That comes first, as it costs less than to look up each path.
-func (u *update) latest(passes func(*graph.File) bool) iter.Seq[*graph.File] {
+// latest is current for those of some old files, and of the new, that pass a test. That comes first, as it costs less than to look up each path.
+func (u *update) latest(old []*graph.File, passes func(*graph.File) bool) iter.Seq[*graph.File] {
 	return func(yield func(*graph.File) bool) {
 		for _, file := range u.files {
 			if passes(file) && !yield(file) {
 				return
 			}
 		}
-		for _, file := range u.old.Files() {
+		for _, file := range old {
 			if !passes(file) {
 				continue
 			}
@@ -171,12 +180,13 @@ func (u *update) askers() (dirty []*graph.Source) {
 	maps.Copy(u.followed, u.changed)
 	// Few files ask about all of another, and every keystroke changes that answer.
 	plain := slices.DeleteFunc(slices.Clone(list), func(q graph.Question) bool { return topicOf(q) == askWhole })
-	for file := range u.latest(func(file *graph.File) bool {
+	asked := func(file *graph.File) bool {
 		if file.Entangled {
 			return anyChanged(file.Asked, u.changed, list)
 		}
 		return len(plain) > 0 && anyChanged(file.Asked, u.changed, plain)
-	}) {
+	}
+	for file := range u.latest(u.Linker.askers.candidates(u.old, list), asked) {
 		if !u.relinked[file.Path] {
 			dirty = append(dirty, file.Source)
 		}
@@ -200,8 +210,8 @@ func (u *update) linkAll(ctx context.Context, sources []*graph.Source) {
 	var next atomic.Int64
 	var group conc.WaitGroup
 	for i := range min(len(u.workers), (len(sources)+filesPerWorker-1)/filesPerWorker) {
-		if u.workers[i] == nil {
-			u.workers[i] = worker{}
+		if u.workers[i].linkers == nil {
+			u.workers[i] = worker{linking + Purpose(i), map[*Language]*FileLinker{}}
 		}
 		group.Go(func() {
 			for j := int(next.Add(1)) - 1; j < len(sources) && ctx.Err() == nil; j = int(next.Add(1)) - 1 {
@@ -236,12 +246,12 @@ func (u *update) linkOne(w worker, source *graph.Source) *graph.File {
 		}
 		return file
 	}
-	if w[language] == nil {
-		w[language] = &FileLinker{Evaluator: u.evaluator(language)}
+	if w.linkers[language] == nil {
+		w.linkers[language] = &FileLinker{Evaluator: u.borrow(language, w.purpose)}
 	}
-	if failure := panics.Try(func() { file.Links = w[language].link(source) }); failure != nil {
+	if failure := panics.Try(func() { file.Links = w.linkers[language].link(source) }); failure != nil {
 		slog.Error("cannot link", "file", source.Path, "panic", failure.String())
-		delete(w, language)
+		delete(w.linkers, language)
 		failed := *source
 		failed.Skipped = fmt.Sprintf("internal error: %v", failure.Value)
 		file.Source = &failed

@@ -5,6 +5,7 @@ package typescript
 import (
 	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/faultline/faultline/index/internal/lang"
@@ -53,8 +54,8 @@ var dialectOf = map[string]string{
 }
 
 var (
-	testPath  = regexp.MustCompile(`(^|/)(tests?|__tests__|__mocks__|e2e|cypress)/|[.-](test|spec|cy)(-d)?\.\w+$`)
-	testWords = lang.Words("describe context suite it test")
+	testFolders = []string{"test", "tests", "__tests__", "__mocks__", "e2e", "cypress"}
+	testWords   = lang.Words("describe context suite it test")
 	// A configuration may have any name where a package's whole job is to hold some.
 	configPath = regexp.MustCompile(`(^|/)[jt]sconfig[^/]*\.json$|\.tsconfig\.json$|(tsconfigs?|typescript-config|config-typescript)/[^/]+\.json$|(^|/)packages/configs?/base\.json$`)
 )
@@ -66,7 +67,7 @@ func Languages(frameworks ...link.Library) []lang.Language {
 		return lang.Language{Name: name, Rules: rules, Classify: func(p string) (graph.SourceKind, bool) {
 			if dialectOf[path.Ext(p)] != name {
 				return 0, false
-			} else if testPath.MatchString(p) {
+			} else if isTestPath(p) {
 				return graph.TestCode, true
 			}
 			return graph.Code, true
@@ -105,4 +106,17 @@ func newRules(frameworks []link.Library) *link.Language {
 		Visits:    lang.Words("map flatMap forEach filter find findLast findIndex findLastIndex some every sort toSorted"),
 		Libraries: append(frameworks, react, standardLibrary),
 	}
+}
+
+// isTestPath is asked about every file at each start, which a pattern is too slow for.
+func isTestPath(p string) bool {
+	folder, name := path.Split(p)
+	for part := range strings.SplitSeq(folder, "/") {
+		if slices.Contains(testFolders, part) {
+			return true
+		}
+	}
+	stem := strings.TrimSuffix(strings.TrimSuffix(name, path.Ext(name)), "-d")
+	mark := strings.LastIndexAny(stem, ".-")
+	return mark >= 0 && slices.Contains([]string{"test", "spec", "cy"}, stem[mark+1:])
 }
