@@ -36,7 +36,7 @@ func (c *comparison) findUnboundCalls() {
 
 func (c *comparison) checkCall(use graph.Use) {
 	now := call{use, c.now.Symbol(use.To)}
-	if !now.callee.Exists() {
+	if !now.callee.Exists() || c.abandoned() {
 		return
 	}
 	cause := c.changeAround(now.callee)

@@ -8,6 +8,7 @@ package impact
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -61,31 +62,47 @@ type comparison struct {
 	stored []graph.Store
 	// was and is give the inspectors of the two snapshots.
 	was, is func(*graph.Source) *index.Inspector
+	// abandoned reports whether the report is no longer wanted.
+	abandoned func() bool
 }
 
-// Compare returns the difference from a baseline to the present.
-func Compare(before, now *index.Snapshot) *Report {
+// Compare returns the difference from a baseline to the present. It fails only if ctx ends.
+func Compare(ctx context.Context, before, now *index.Snapshot) (*Report, error) {
 	c := &comparison{Report: Report{Before: before, Now: now}, before: before.Graph(), now: now.Graph(), byKey: map[graph.Key]*Change{}}
-	c.was, c.is = before.Inspectors(), now.Inspectors()
-	c.compareFiles()
-	c.recordLostAndGained()
-	c.findMissingNames()
-	c.findUnboundCalls()
-	c.findUnfilledRecords()
-	c.findLostColumns()
-	c.followChangedValues()
-	c.findMistypedArguments()
-	c.findUncaughtErrors()
-	c.findUnfitConstructions()
-	c.findUnimplementedMembers()
-	c.findUnmetContracts()
-	c.findUnfitOverrides()
-	c.findUnhandledMembers()
-	c.settleFindings()
-	c.Routes = scoreRoutes(c.now, c.Findings, c.Changes)
-	c.compareRoutes()
+	var doneBefore, doneNow func()
+	c.was, doneBefore = before.Inspectors()
+	c.is, doneNow = now.Inspectors()
+	c.abandoned = func() bool { return ctx.Err() != nil }
+	for _, step := range []func(){
+		c.compareFiles,
+		c.recordLostAndGained,
+		c.findMissingNames,
+		c.findUnboundCalls,
+		c.findUnfilledRecords,
+		c.findLostColumns,
+		c.followChangedValues,
+		c.findMistypedArguments,
+		c.findUncaughtErrors,
+		c.findUnfitConstructions,
+		c.findUnimplementedMembers,
+		c.findUnmetContracts,
+		c.findUnfitOverrides,
+		c.findUnhandledMembers,
+		c.settleFindings,
+		func() { c.Routes = scoreRoutes(c.now, c.Findings, c.Changes) },
+		c.compareRoutes,
+	} {
+		if !c.abandoned() {
+			step()
+		}
+	}
+	doneBefore()
+	doneNow()
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	slices.SortStableFunc(c.Changes, func(a, b *Change) int { return a.Subject().Compare(b.Subject()) })
-	return &c.Report
+	return &c.Report, nil
 }
 
 func (c *comparison) compareFiles() {

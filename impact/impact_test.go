@@ -1,6 +1,7 @@
 package impact_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -46,7 +47,7 @@ func (ty typist) set(lib string) *impact.Report {
 	if err != nil {
 		ty.t.Fatal(err)
 	}
-	return impact.Compare(before, now)
+	return compare(ty.t, before, now)
 }
 
 func changes(r *impact.Report) string {
@@ -243,4 +244,12 @@ func TestDetails(t *testing.T) {
 			t.Errorf("%q to %q: got %+v, want %q", c.before, c.after, report.Changes, c.want)
 		}
 	}
+}
+
+func compare(t interface{ Fatal(...any) }, before, now *index.Snapshot) *impact.Report {
+	report, err := impact.Compare(context.Background(), before, now)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return report
 }

@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/index"
 )
 
@@ -38,7 +37,7 @@ func BenchmarkKeystroke(b *testing.B) {
 		w.SetBuffer(edit[0], []byte(strings.Replace(string(text), edit[1], edit[1]+typed, 1)))
 		before, now, err := w.Compare(b.Context(), "")
 		must(err)
-		b.ReportMetric(float64(len(impact.Compare(before, now).Findings)), "findings")
+		b.ReportMetric(float64(len(compare(b, before, now).Findings)), "findings")
 	}
 	keystroke()
 	for b.Loop() {

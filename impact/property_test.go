@@ -63,7 +63,7 @@ func TestReportsOfMutatedCases(t *testing.T) {
 				if err != nil {
 					t.Fatal(err)
 				}
-				return impact.Compare(before, now)
+				return compare(t, before, now)
 			}
 			compare()
 			for range *rounds {

@@ -66,7 +66,7 @@ func TestSilences(t *testing.T) {
 			if err != nil {
 				t.Fatal(err)
 			}
-			return impact.Compare(before, now)
+			return compare(t, before, now)
 		}
 		set(language.lib, language.before)
 		set(language.user, language.header+language.footer)

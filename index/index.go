@@ -63,6 +63,10 @@ type Workspace struct {
 	updates   atomic.Uint64
 	watcher   atomic.Pointer[source.Watcher] // replaced only by whoever updates
 
+	outline      atomic.Pointer[outline] // only until the first snapshot
+	outlined     chan struct{}           // closed once there is one, or will be none
+	markOutlined func()
+
 	mu      sync.Mutex // never held while working
 	options Options
 	pending pending
@@ -119,6 +123,8 @@ func Open(root string, options Options) (*Workspace, error) {
 		firstSeen: map[string]*graph.Source{},
 		baselines: map[string]*baseline{},
 	}
+	w.outlined = make(chan struct{})
+	w.markOutlined = sync.OnceFunc(func() { close(w.outlined) })
 	w.configErr.Store(mistake)
 	return w, nil
 }

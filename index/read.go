@@ -45,6 +45,9 @@ func (w *Workspace) newJob(path string, stamp source.Stamp, onDisk, admitted boo
 
 func (j *job) differs() bool { return j.Source != j.old }
 
+// slowToParse is the size in bytes from which a whole parse is felt in a keystroke.
+const slowToParse = 16 << 10
+
 // manyFiles is the number from which reading is worth showing progress for.
 const manyFiles = 50
 
@@ -109,7 +112,9 @@ func (w *Workspace) readOne(j *job, parser *syntax.Parser, first bool) {
 		j.Source = j.old
 	case same: // only opened in an editor
 		*s = *j.old
-		s.Text = content.Text
+		if s.Text = content.Text; len(s.Text) > slowToParse {
+			_, _ = extract(j.Path, parser, s.Text) // so that the first keystroke has a tree to go on from
+		}
 	case !w.cache.restore(j):
 		j.parsed = s.IsCode()
 		if f, err := extract(j.Path, parser, content.Text); err != nil {

@@ -59,6 +59,10 @@ func (w *Workspace) setBuffer(path string, version typed) {
 }
 
 func (w *Workspace) apply(ctx context.Context, p pending, options Options) error {
+	first := w.latest.Load() == nil
+	if first {
+		defer w.markOutlined()
+	}
 	if p.reopen {
 		if err := w.reopen(options); err != nil {
 			return err
@@ -69,13 +73,16 @@ func (w *Workspace) apply(ctx context.Context, p pending, options Options) error
 			b.doubtful = true
 		}
 	}
-	first := w.latest.Load() == nil
 	if first {
 		w.cache.startLoading(ctx)
+		defer w.outline.Store(nil)
 	}
 	jobs, err := w.survey(ctx, p)
 	if err != nil {
 		return err
+	}
+	if first && options.Changed != nil {
+		w.announce(jobs)
 	}
 	parsed, err := w.read(ctx, jobs, first, options.Progress)
 	if err != nil {

@@ -2,16 +2,12 @@ package lsp
 
 import (
 	"context"
-	"fmt"
 	"log/slog"
-	"maps"
 	"path/filepath"
-	"slices"
 	"sync"
 	"time"
 
 	"github.com/faultline/faultline/index"
-	"github.com/faultline/faultline/internal/graph"
 	"github.com/faultline/faultline/internal/ops"
 )
 
@@ -28,6 +24,8 @@ type folder struct {
 
 	// complaints are those that the user has been shown and that still hold. Only run uses them.
 	complaints []string
+	// behindSince is when the first of a row of interrupted updates began. Only run uses it.
+	behindSince time.Time
 	// These end the search for the clusters of the last graph, and the comparison of its contracts. Only run uses them.
 	stopClustering, stopComparing func()
 
@@ -36,6 +34,9 @@ type folder struct {
 	edited      time.Time // when a document last changed
 	wakes       int
 	reconfigure bool
+	onlyTyped   bool   // nothing but buffers has changed since the last update began
+	interrupt   func() // ends an update that is for a keystroke
+	settings    settings
 	view        *view
 	contracts   contracts
 	settled     int           // the wakes whose diagnostics have been published
@@ -52,7 +53,7 @@ func (s *server) openFolder(root, uri string) (f *folder, err error) {
 		reconfigure: true,
 		advanced:    make(chan struct{}),
 
-		stopClustering: func() {}, stopComparing: func() {},
+		stopClustering: func() {}, stopComparing: func() {}, interrupt: func() {},
 	}
 	if f.Workspace, err = index.Open(root, index.Options{Changed: f.wake, Progress: f.report}); err != nil {
 		return nil, err
@@ -73,7 +74,13 @@ func (f *folder) report(done, total int) {
 func (f *folder) note(change func()) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	f.onlyTyped = false
 	change()
+	f.ring()
+}
+
+// ring has run update. The caller holds the lock.
+func (f *folder) ring() {
 	f.wakes++
 	select {
 	case f.alarm <- struct{}{}:
@@ -86,15 +93,26 @@ func (f *folder) wake() { f.note(func() {}) }
 func (f *folder) rescan() { f.note(f.Workspace.Refresh) }
 
 func (f *folder) setDocument(path string, d *document) {
-	f.note(func() {
-		if d == nil {
-			delete(f.documents, path)
-			f.Workspace.CloseBuffer(path)
-		} else {
-			f.documents[path], f.edited = d, time.Now()
-			f.Workspace.SetBuffer(path, d.text)
-		}
-	})
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if d == nil {
+		delete(f.documents, path)
+		f.Workspace.CloseBuffer(path)
+	} else {
+		f.documents[path], f.edited = d, time.Now()
+		f.Workspace.SetBuffer(path, d.text)
+	}
+	if d != nil && d.edited > d.opened {
+		f.interrupt()
+	}
+	f.ring()
+}
+
+// firstSettings are for before there is a view.
+func (f *folder) firstSettings() settings {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.settings
 }
 
 func (f *folder) document(path string) *document {
@@ -129,86 +147,6 @@ func (f *folder) run() {
 	if err := f.Workspace.Close(); err != nil {
 		slog.Warn("closing a folder", "root", f.root, "error", err)
 	}
-}
-
-func (f *folder) update() {
-	f.mu.Lock()
-	old, wakes, reconfigure := f.view, f.wakes, f.reconfigure
-	v := &view{folder: f, graph: new(graph.Graph), documents: maps.Clone(f.documents), contracts: f.contracts}
-	f.reconfigure = false
-	f.mu.Unlock()
-
-	if old == nil {
-		f.progress.report(0, 0)
-		f.server.announce()
-	}
-	if reconfigure {
-		v.settings = f.readSettings()
-		f.Workspace.Configure(v.settings.Base, v.settings.Exclude)
-	} else {
-		v.settings = old.settings
-	}
-	var sheets map[string]sheet
-	err := surviving("update", func() error {
-		err := v.load(f.life)
-		sheets = v.diagnose()
-		return err
-	})
-	f.progress.end()
-	if f.life.Err() != nil {
-		return
-	}
-
-	if err != nil {
-		v.problem = fmt.Sprintf("edits in %s are not being checked: %v", filepath.Base(f.root), err)
-	}
-	// In this order, whoever reacts to a diagnostic finds the view that it came from.
-	f.advance(func() { f.view = v })
-	f.server.publisher.publish(f, sheets)
-	f.server.announce()
-	f.complain(v)
-	if reconfigure || v.graph != old.graph || v.report != old.report {
-		f.server.client.refreshLenses()
-	}
-	f.advance(func() { f.settled = wakes })
-	if old == nil || v.graph != old.graph {
-		f.stopClustering()
-		f.stopClustering = f.clusterLater(v)
-	}
-	if old == nil || v.report != old.report {
-		f.stopComparing()
-		f.stopComparing = f.compareContractsLater(v)
-	}
-}
-
-// later runs work in the background after a pause, unless it is stopped first.
-func (f *folder) later(pause time.Duration, name string, work func(context.Context) error) (stop func()) {
-	ctx, cancel := context.WithCancel(f.life)
-	timer := time.AfterFunc(pause, func() {
-		defer cancel()
-		_ = surviving(name, func() error { return work(ctx) }) // it fails only by being stopped, or by a fault that is logged
-	})
-	return func() {
-		timer.Stop()
-		cancel()
-	}
-}
-
-// complain tells the user of each trouble once, for as long as it lasts.
-func (f *folder) complain(v *view) {
-	complaints := slices.Clone(v.settings.mistakes)
-	if v.problem != "" {
-		complaints = append(complaints, v.problem)
-	}
-	if trouble := f.Workspace.Watching().Trouble; trouble != "" {
-		complaints = append(complaints, trouble)
-	}
-	for _, complaint := range complaints {
-		if !slices.Contains(f.complaints, complaint) {
-			f.server.client.warn(complaint)
-		}
-	}
-	f.complaints = complaints
 }
 
 func (f *folder) advance(change func()) {

@@ -15,12 +15,15 @@ import (
 )
 
 func (s *server) codeLens(ctx context.Context, params *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
-	look := s.glance
-	if !s.client.Capabilities.Workspace.CodeLens.RefreshSupport {
-		look = s.look // it cannot be told to ask again
-	}
 	lenses := []protocol.CodeLens{}
-	v, file, err := look(ctx, params.TextDocument.URI)
+	v, file, err := s.preview(ctx, params.TextDocument.URI)
+	switch {
+	case v != nil || err != nil:
+	case s.client.Capabilities.Workspace.CodeLens.RefreshSupport:
+		v, file, err = s.glance(ctx, params.TextDocument.URI)
+	default: // it cannot be told to ask again
+		v, file, err = s.look(ctx, params.TextDocument.URI)
+	}
 	// The error keeps the lenses that are shown, but is logged. At the start there are none to keep.
 	if errors.Is(err, errStale) && slices.ContainsFunc(s.allFolders(), func(f *folder) bool { return f.latest() == nil }) {
 		return lenses, nil
@@ -63,6 +66,9 @@ func (v *view) mayHaveLens(s graph.Symbol) bool {
 // figures returns one lens each, so that a click on a number lists what it
 // counts. There are none if there is nothing to add.
 func (s *summary) figures() (figures []figure) {
+	if s.view.partial {
+		return s.partialFigures()
+	}
 	if harm := s.damage.figures(); len(harm) > 0 {
 		return harm
 	}
@@ -84,10 +90,8 @@ func (s *summary) figures() (figures []figure) {
 		return figures
 	}
 	figures = append(figures, s.counts()...)
-	nested := s.Source.Facts.Encloser(s.Index) != facts.Module && s.Parent().Decl().Form != facts.Literal ||
-		s.Decl().Flags&facts.Anonymous != 0 && s.Name() != "default"
 	switch {
-	case nested && len(s.handles)+len(s.starts) == 0:
+	case s.isNested() && len(s.handles)+len(s.starts) == 0:
 		return nil // its callers are on the same screen
 	case len(figures) == 0:
 		return s.unused()
@@ -95,6 +99,11 @@ func (s *summary) figures() (figures []figure) {
 		figures[0].text = "Changed" + separator + figures[0].text
 	}
 	return figures
+}
+
+func (s *summary) isNested() bool {
+	return s.Source.Facts.Encloser(s.Index) != facts.Module && s.Parent().Decl().Form != facts.Literal ||
+		s.Decl().Flags&facts.Anonymous != 0 && s.Name() != "default"
 }
 
 func (s *summary) unused() []figure {

@@ -23,6 +23,7 @@ type view struct {
 
 	snapshot *index.Snapshot // nil, with an empty graph, if the folder cannot be read
 	graph    *graph.Graph
+	partial  bool // the graph is a preview, and there is no snapshot
 	skipped  []ops.Skipped
 	mistakes []ops.Skipped // in project files
 
@@ -44,10 +45,12 @@ func (v *view) load(ctx context.Context) (err error) {
 			if change.After.Exists() && change.Kind != impact.Rerouted {
 				v.changes[change.After.Key()] = change
 			}
-			if len(change.Findings) > 0 {
+			if len(change.Findings) > 0 && ctx.Err() == nil {
 				v.damage[change] = assess(v.report, change)
 			}
 		}
+	} else if ctx.Err() != nil {
+		return err
 	} else if v.snapshot, _ = v.folder.Workspace.Snapshot(ctx); v.snapshot == nil {
 		return err
 	}

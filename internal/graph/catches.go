@@ -42,10 +42,10 @@ func (r *raisers) of(g *Graph, raised Key) *Reach {
 
 // Around returns all that a route may run besides its handler.
 func (g *Graph) Around(route Route) []Key {
-	return new(raisers).around(g, route, func(Key) bool { return true })
+	return g.raisers.around(g, route, func(Key) bool { return true })
 }
 
 // around returns what a route may run besides its handler, as far as it bears on this reach.
 func (r *Reach) around(route Route) []Key {
-	return r.raisers.around(r.graph, route, func(key Key) bool { return r.steps.get(r.graph.ids.get(key)).distance != 0 })
+	return r.graph.raisers.around(r.graph, route, func(key Key) bool { return r.steps.get(r.graph.ids.get(key)).distance != 0 })
 }

@@ -17,8 +17,7 @@ type Counts struct {
 // same code, so up to 64 of them share one walk, each as a bit.
 func (g *Graph) Count(keys []Key) []Counts {
 	counts := make([]Counts, len(keys))
-	reached := make([]uint64, g.nodes.length+1)
-	var raisers raisers
+	reached := newSparse[mark](g)
 	for first := 0; first < len(keys); first += 64 {
 		batch := keys[first:min(first+64, len(keys))]
 		origins := map[nodeID]uint64{}
@@ -35,24 +34,24 @@ func (g *Graph) Count(keys []Key) []Counts {
 		}
 		touched := g.spread(origins, reached)
 		for _, route := range g.Routes() {
-			set := reached[g.ids.get(route.Handler)]
-			for _, key := range raisers.around(g, route, func(key Key) bool { return reached[g.ids.get(key)] != 0 }) {
-				set |= reached[g.ids.get(key)]
+			set := reached.get(g.ids.get(route.Handler)).set
+			for _, key := range g.raisers.around(g, route, func(key Key) bool { return reached.get(g.ids.get(key)).set != 0 }) {
+				set |= reached.get(g.ids.get(key)).set
 			}
 			each(set, func(c *Counts) { c.Routes++ })
 		}
 		for _, entry := range g.entries {
 			set := origins[g.ids.get(entry.Handler)]
 			for _, key := range entry.Runs {
-				set |= reached[g.ids.get(key)]
+				set |= reached.get(g.ids.get(key)).set
 			}
 			each(set, func(c *Counts) { c.Entries++ })
 		}
 		for _, id := range touched {
 			if g.node(id).test {
-				each(reached[id]&^origins[id], func(c *Counts) { c.Tests++ })
+				each(reached.get(id).set&^origins[id], func(c *Counts) { c.Tests++ })
 			}
-			reached[id] = 0
+			*reached.edit(id) = mark{}
 		}
 	}
 	return counts
@@ -69,30 +68,37 @@ func (g *Graph) countUsers(id nodeID) int {
 	return len(slices.Compact(users))
 }
 
+// mark has a bit for each origin that reaches a node.
+type mark struct {
+	set    uint64
+	queued bool
+}
+
 // spread carries the bits of the origins to all that depends on them, and
 // returns the nodes that got any.
-func (g *Graph) spread(origins map[nodeID]uint64, reached []uint64) (touched []nodeID) {
-	queued := make([]bool, len(reached))
+func (g *Graph) spread(origins map[nodeID]uint64, reached sparse[mark]) (touched []nodeID) {
 	for id, set := range origins {
-		reached[id], queued[id] = set, true
+		*reached.edit(id) = mark{set, true}
 		touched = append(touched, id)
 	}
 	for queue := slices.Clone(touched); len(queue) > 0; queue = queue[1:] {
 		id := queue[0]
-		queued[id] = false
-		set := reached[id]
+		own := reached.edit(id)
+		own.queued = false
+		set := own.set
 		if g.node(id).stop {
 			set = origins[id]
 		}
 		for a := range g.dependents(id) {
-			if set&^reached[a.from] == 0 {
+			user := reached.edit(a.from)
+			if set&^user.set == 0 {
 				continue
 			}
-			if reached[a.from] == 0 {
+			if user.set == 0 {
 				touched = append(touched, a.from)
 			}
-			if reached[a.from] |= set; !queued[a.from] {
-				queued[a.from] = true
+			if user.set |= set; !user.queued {
+				user.queued = true
 				queue = append(queue, a.from)
 			}
 		}

@@ -25,6 +25,7 @@ type Graph struct {
 
 	unresolved, mentions table[int32] // by name
 
+	raisers raisers
 	version int
 }
 

@@ -31,8 +31,6 @@ type Reach struct {
 	graph *Graph
 	steps sparse[step]
 	order []nodeID
-
-	raisers raisers
 }
 
 type step struct {

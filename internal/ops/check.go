@@ -104,7 +104,11 @@ func (s *Service) Report(ctx context.Context, base string) (*impact.Report, erro
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.last == nil || s.last.Before != before || s.last.Now != now {
-		s.last = impact.Compare(before, now)
+		report, err := impact.Compare(ctx, before, now)
+		if err != nil {
+			return nil, err
+		}
+		s.last = report
 	}
 	return s.last, nil
 }

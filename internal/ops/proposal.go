@@ -68,7 +68,10 @@ func (s *Service) Propose(ctx context.Context, request ProposalRequest) (_ *Prop
 	if err != nil {
 		return nil, err
 	}
-	proposed := impact.Compare(present, remaining.Now)
+	proposed, err := impact.Compare(ctx, present, remaining.Now)
+	if err != nil {
+		return nil, err
+	}
 	result := &ProposalResult{Summarise(proposed), len(pending.Findings), len(remaining.Findings)}
 	result.Base, result.NewCycles, result.Entries = "the present", s.NewCycles(proposed), EntryPointsOf(proposed)
 	return result, nil

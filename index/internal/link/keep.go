@@ -2,7 +2,6 @@ package link
 
 import (
 	"slices"
-	"sync"
 
 	"github.com/faultline/faultline/internal/graph"
 )
