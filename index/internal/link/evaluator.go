@@ -22,8 +22,9 @@ type Evaluator struct {
 
 	// The file being linked is always worked out afresh, so that all of its
 	// questions are noted.
-	own     *graph.Source
-	ownMemo fileMemo
+	own        *graph.Source
+	ownMemo    fileMemo
+	ownMembers map[memberKey]foundMember
 	// linked has the values of its expressions so far. Without it a chain of
 	// calls would take quadratic time.
 	linked []linkedExpr

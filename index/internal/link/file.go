@@ -25,7 +25,7 @@ func (l *FileLinker) link(source *graph.Source) *graph.Links {
 		l.taken.sources[source] = true
 	}
 	l.ownMemo.reset(f)
-	l.remembered, l.definitions = map[any]any{}, nil
+	l.remembered, l.definitions, l.ownMembers = map[any]any{}, nil, map[memberKey]foundMember{}
 	l.linked = zeroed(l.linked, len(f.Exprs))
 	l.links = graph.Links{Edges: l.links.Edges[:0], Misses: l.links.Misses[:0], Unresolved: l.links.Unresolved[:0]}
 

@@ -108,10 +108,19 @@ type foundMember struct {
 // classMember finds a name in the workspace's part of a lineage. Many files use the same few members
 // of the same models, so those are remembered where no other value is waiting for them.
 func (e *Evaluator) classMember(v *Value, name string) (Meaning, bool) {
-	if e.frame.depth > 0 || v.Symbol.Source == e.own || v.Of != nil || v.Args != nil || v.Text != "" {
+	if e.frame.depth > 0 || v.Of != nil || v.Args != nil || v.Text != "" {
 		return e.findMember(v, name)
 	}
-	m := settled(e, e.members, memberKey{v.Symbol, v.Kind, v.Traits, name}, func() (m foundMember) {
+	key := memberKey{v.Symbol, v.Kind, v.Traits, name}
+	if v.Symbol.Source == e.own {
+		m, known := e.ownMembers[key]
+		if !known {
+			m.Meaning, m.found = e.findMember(v, name)
+			e.ownMembers[key] = m
+		}
+		return m.Meaning, m.found
+	}
+	m := settled(e, e.members, key, func() (m foundMember) {
 		m.Meaning, m.found = e.findMember(v, name)
 		return m
 	})

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sourcegraph/conc"
 	"github.com/sourcegraph/conc/panics"
 
 	"github.com/faultline/faultline/internal/graph"
@@ -30,7 +31,8 @@ type replayed struct {
 // Callers returns the calls of some functions outside tests, by file and in order of evaluation.
 func (s *SetUp) Callers(functions map[graph.Key]bool) (calls []graph.Use) {
 	maps.Copy(s.called, functions)
-	files := maps.Clone(s.update.files)
+	files := map[string]*graph.File{}
+	maps.Copy(files, s.update.files)
 	for key := range functions {
 		for _, use := range s.update.old.Uses(key) {
 			if _, replaced := s.update.world.changed[use.File.Path]; !replaced && files[use.File.Path] == nil {
@@ -54,7 +56,6 @@ func (s *SetUp) Callers(functions map[graph.Key]bool) (calls []graph.Use) {
 
 // touches reports whether an update may alter the routes.
 func (u *update) touches(last replayed, put []*graph.File) bool {
-	callsSetUp := func(e graph.Edge) bool { return e.Kind == graph.Calls && last.called[e.To] }
 	columns := map[graph.Key]bool{}
 	for _, file := range put {
 		for _, s := range file.Stores {
@@ -65,7 +66,7 @@ func (u *update) touches(last replayed, put []*graph.File) bool {
 	for _, file := range put {
 		if u.differsOnlyInColumns(file, columns) {
 			delete(changed, wholeQuestion(file.Source))
-		} else if len(file.SetUp) > 0 || file.Kind == graph.Code && slices.ContainsFunc(file.Edges, callsSetUp) {
+		} else if last.restsOn(file) {
 			return true
 		}
 	}
@@ -132,4 +133,39 @@ func (u *update) routes() (all graph.Routing, from replayed) {
 		return cmp.Or(strings.Compare(a.Path, b.Path), strings.Compare(a.Method, b.Method))
 	})
 	return all, from
+}
+
+// routesAhead begins a replay while the edited files are still being linked, if the last one read them
+// and their links are unlikely to matter. The result says whether it stands, once they are known.
+func (u *update) routesAhead(last replayed) (await func(put []*graph.File) (graph.Routing, replayed, bool)) {
+	due := false
+	for path := range u.world.changed {
+		old := u.old.File(path)
+		if old == nil || last.restsOn(old) {
+			return nil
+		}
+		_, read := slices.BinarySearch(last.asked, wholeQuestion(old.Source))
+		due = due || read
+	}
+	if !due {
+		return nil
+	}
+	var routing graph.Routing
+	var from replayed
+	ahead := conc.NewWaitGroup()
+	ahead.Go(func() { routing, from = (&update{world: u.world}).routes() })
+	return func(put []*graph.File) (graph.Routing, replayed, bool) {
+		ahead.Wait()
+		return routing, from, !slices.ContainsFunc(put, func(file *graph.File) bool {
+			old := u.old.File(file.Path)
+			same := old.Source == file.Source && old.Sum == file.Sum && slices.Equal(old.SetUp, file.SetUp)
+			return !same && (from.restsOn(file) || from.restsOn(old))
+		})
+	}
+}
+
+// restsOn reports whether a replay reads the links of a file.
+func (r replayed) restsOn(file *graph.File) bool {
+	callsSetUp := func(e graph.Edge) bool { return e.Kind == graph.Calls && r.called[e.To] }
+	return len(file.SetUp) > 0 || file.Kind == graph.Code && slices.ContainsFunc(file.Edges, callsSetUp)
 }

@@ -75,6 +75,7 @@ func (s *State) Update(ctx context.Context, changes []Change) (*State, error) {
 			dirty = append(dirty, c.Source)
 		}
 	}
+	ahead := u.routesAhead(s.replayed)
 	u.linkAll(ctx, dirty)
 	if len(s.Graph.Files()) == 0 {
 		u.linkAll(ctx, u.outdated(changes))
@@ -97,7 +98,11 @@ func (s *State) Update(ctx context.Context, changes []Change) (*State, error) {
 	edit.Put = slices.SortedFunc(maps.Values(u.files), byPath)
 	next := &State{Relinked: len(u.relinked), linker: s.linker, layout: u.layout, structure: cmp.Or(u.structure, new(structure)), tags: u.tags, replayed: s.replayed}
 	edit.Routing = s.Graph.Routing()
-	if u.touches(s.replayed, edit.Put) {
+	stands := false
+	if ahead != nil {
+		edit.Routing, next.replayed, stands = ahead(edit.Put)
+	}
+	if !stands && (ahead != nil || u.touches(s.replayed, edit.Put)) {
 		edit.Routing, next.replayed = u.routes()
 	}
 	next.Graph = s.Graph.Apply(edit)
