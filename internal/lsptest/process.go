@@ -40,6 +40,9 @@ func Spawn(cmd *exec.Cmd, root string) (*Process, error) {
 	return p, nil
 }
 
+// Pid returns the id of the server's process.
+func (p *Process) Pid() int { return p.cmd.Process.Pid }
+
 // Wait returns the server's exit code and use of resources, once it has ended by itself.
 func (p *Process) Wait(ctx context.Context) (*os.ProcessState, error) {
 	select {

@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -56,30 +58,55 @@ func Tool(t testing.TB, env, program string) string {
 // Binary returns the path of the faultline command, built once for each test process.
 func Binary(t testing.TB) string {
 	t.Helper()
-	path, err := build()
+	return built(t, plain)
+}
+
+// InstrumentedBinary is like Binary, but has the race detector if the test has.
+func InstrumentedBinary(t testing.TB) string {
+	t.Helper()
+	if Racing() {
+		return built(t, racing)
+	}
+	return built(t, plain)
+}
+
+// Racing reports whether the test was built with the race detector.
+func Racing() bool {
+	info, ok := debug.ReadBuildInfo()
+	return ok && slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
+var (
+	plain  = sync.OnceValues(func() (string, error) { return build("faultline") })
+	racing = sync.OnceValues(func() (string, error) { return build("faultline-race", "-race") })
+)
+
+func built(t testing.TB, once func() (string, error)) string {
+	t.Helper()
+	path, err := once()
 	if err != nil {
 		t.Fatal(err)
 	}
 	return path
 }
 
-var build = sync.OnceValues(func() (string, error) {
+func build(name string, flags ...string) (string, error) {
 	if err := dependOnSources(); err != nil {
 		return "", err
 	}
 	// Nothing could remove a temporary folder after the last test, so each
 	// test binary has a fixed one. An unchanged command is not linked again.
-	path := filepath.Join(root, ".tools", "built", filepath.Base(os.Args[0]), "faultline")
+	path := filepath.Join(root, ".tools", "built", filepath.Base(os.Args[0]), name)
 	if runtime.GOOS == "windows" {
 		path += ".exe"
 	}
-	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", path, "./cmd/faultline")
+	cmd := exec.Command("go", slices.Concat([]string{"build", "-buildvcs=false", "-o", path}, flags, []string{"./cmd/faultline"})...)
 	cmd.Dir = root
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return "", fmt.Errorf("building faultline: %w\n%s", err, output)
 	}
 	return path, nil
-})
+}
 
 // dependOnSources lists every source folder. "go test" sees what a test
 // reads but not what its children do, and would otherwise report a cached
