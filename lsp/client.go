@@ -74,7 +74,11 @@ func (c *client) ask(method string, params any) {
 		return
 	}
 	if call, err := c.conn.DispatchCall(c.life, method, params); err == nil {
-		go func() { _ = call.Wait(c.life, nil) }()
+		go func() {
+			ctx, cancel := context.WithTimeout(c.life, time.Minute) // some clients never answer
+			defer cancel()
+			_ = call.Wait(ctx, nil)
+		}()
 	}
 }
 

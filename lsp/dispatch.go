@@ -11,6 +11,9 @@ import (
 	"github.com/sourcegraph/conc/panics"
 	"github.com/sourcegraph/jsonrpc2"
 	protocol "github.com/tliron/glsp/protocol_3_16"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/faultline/faultline/internal/peer"
 )
 
 // The error codes that the protocol adds to those of JSON-RPC.
@@ -31,11 +34,12 @@ type handleFunc func(ctx context.Context, method string, params json.RawMessage)
 type dispatcher struct {
 	handle  handleFunc
 	started chan struct{}
+	running *semaphore.Weighted
 	cancels sync.Map // of the requests that are running, by id
 }
 
 func newDispatcher(handle handleFunc) *dispatcher {
-	return &dispatcher{handle: handle, started: make(chan struct{})}
+	return &dispatcher{handle: handle, started: make(chan struct{}), running: semaphore.NewWeighted(peer.MaxRequests)}
 }
 
 // connect returns a connection that ends with ctx. Its messages wait for start.
@@ -62,10 +66,13 @@ func (d *dispatcher) Handle(ctx context.Context, conn *jsonrpc2.Conn, message *j
 	case method == protocol.MethodInitialize || method == protocol.MethodShutdown:
 		// These decide what the messages after them mean.
 		d.answer(ctx, conn, message, params)
+	case !d.running.TryAcquire(1):
+		_ = conn.ReplyWithError(ctx, message.ID, failure(codeRequestFailed, "%v", peer.ErrTooMany))
 	default:
 		ctx, cancel := context.WithCancel(ctx)
 		d.cancels.Store(message.ID, cancel)
 		go func() {
+			defer d.running.Release(1)
 			defer cancel()
 			d.answer(ctx, conn, message, params)
 		}()

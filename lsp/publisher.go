@@ -32,8 +32,14 @@ func newPublisher(c *client) *publisher {
 	return &publisher{client: c, byFolder: map[*folder]map[string]sheet{}}
 }
 
-// publish replaces all sheets of a folder.
+// publish replaces all sheets of a folder. It waits for the client, so that a
+// slow one is sent the latest diagnostics and not all that there have been.
 func (p *publisher) publish(f *folder, sheets map[string]sheet) {
+	p.replace(f, sheets)
+	p.client.stream.out.Wait(f.life)
+}
+
+func (p *publisher) replace(f *folder, sheets map[string]sheet) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.byFolder[f] = sheets; len(sheets) == 0 {

@@ -20,6 +20,8 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 	"github.com/tliron/glsp"
 	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/faultline/faultline/internal/peer"
 )
 
 // ErrNoShutdown means that the client left without asking the server to shut
@@ -48,7 +50,7 @@ type server struct {
 	options   Options
 	client    *client
 	publisher *publisher
-	scratch   scratch
+	shown     shown
 
 	announcing sync.Mutex
 
@@ -68,15 +70,17 @@ type server struct {
 	initial, pushed json.RawMessage
 }
 
-// Serve speaks the protocol with one client until that exits, hangs up or dies,
-// or ctx ends. It has written the caches when it returns, but may leave a read
-// of in blocked.
+// Serve speaks the protocol with one client until that exits, hangs up, dies or
+// falls too far behind, or ctx ends. It has written the caches when it returns,
+// but may leave a read of in or a write to out blocked.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
 	s := &server{options: options, documents: map[string]*document{}}
 	ctx, s.exit = context.WithCancel(ctx)
 	defer s.exit()
 	s.life, s.endLife = context.WithCancel(ctx)
-	s.client = &client{life: s.life, stream: newStream(in, out)}
+	outbox := peer.NewOutbox(out, s.exit)
+	defer outbox.Close()
+	s.client = &client{life: s.life, stream: newStream(in, outbox)}
 	s.publisher = newPublisher(s.client)
 
 	d := newDispatcher(s.handle)
@@ -97,7 +101,7 @@ func (s *server) stop() {
 	s.endLife()
 	s.mu.Unlock()
 	s.working.Wait()
-	s.scratch.remove()
+	s.shown.remove()
 }
 
 const codeNotInitialized = -32002
@@ -191,7 +195,7 @@ func (s *server) initialize(ctx context.Context, params json.RawMessage) (any, e
 	}
 	s.client.greeting = hello
 	s.initial = hello.InitializationOptions
-	watchProcess(ctx, hello.ProcessID, s.exit)
+	peer.Watch(ctx, hello.ProcessID, s.exit)
 	s.phase.Store(greeted)
 
 	offered := s.handler(ctx).CreateServerCapabilities()
@@ -224,5 +228,5 @@ func (s *server) start() {
 	default:
 		s.adopting = true
 	}
-	go s.client.subscribeToSettings()
+	s.client.subscribeToSettings()
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/faultline/faultline/internal/lsptest"
 	"github.com/faultline/faultline/internal/ops"
+	"github.com/faultline/faultline/internal/peer"
 	"github.com/faultline/faultline/internal/testenv"
 )
 
@@ -33,7 +34,7 @@ func TestRequestsOutOfTurnAreRefused(t *testing.T) {
 
 func TestTheServerOutlivesAMalformedMessage(t *testing.T) {
 	_, conn := serve(t, Options{})
-	replies := newStream(conn, conn)
+	replies := newStream(conn, nil)
 	for _, c := range []struct{ body, reply string }{
 		{`{"id": 1,`, `"code":-32700`},
 		{`{"jsonrpc": "2.0", "id": 2}`, `"code":-32600`},
@@ -55,7 +56,7 @@ func TestAPanicCostsOneAnswer(t *testing.T) {
 		}
 		return nil, nil
 	})
-	d.connect(t.Context(), newStream(far, far))
+	d.connect(t.Context(), newStream(far, peer.NewOutbox(far, func() {})))
 	d.start()
 	client := lsptest.Connect(near, t.TempDir())
 	defer client.Close()

@@ -10,6 +10,8 @@ import (
 	"text/tabwriter"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/faultline/faultline/internal/scratch"
 )
 
 // showSlice also returns the slice, for a client that has a better use for it.
@@ -60,7 +62,7 @@ var headings = map[list]string{
 
 // show opens a text in the editor, or else says where to find it.
 func (s *server) show(ctx context.Context, name, text string) error {
-	file, err := s.scratch.write(name, text)
+	file, err := s.shown.write(name, text)
 	if err != nil {
 		return err
 	}
@@ -73,34 +75,35 @@ func (s *server) show(ctx context.Context, name, text string) error {
 	return ctx.Err()
 }
 
-// scratch holds the texts that were shown, outside the workspace, until the server ends.
-type scratch struct {
+// shown holds the texts that were shown, outside the workspace, until the server ends.
+type shown struct {
 	mu      sync.Mutex
-	dir     string
+	folder  *scratch.Folder
 	written int
 	removed bool
 }
 
 // write gives each text a new file, as an editor would not read an open one again.
-func (s *scratch) write(name, text string) (file string, err error) {
+func (s *shown) write(name, text string) (file string, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.removed {
 		return "", context.Canceled
 	}
-	if s.dir == "" {
-		if s.dir, err = os.MkdirTemp("", serverName+"-"); err != nil {
+	if s.folder == nil {
+		if s.folder, err = scratch.New(); err != nil {
 			return "", err
 		}
 	}
 	s.written++
-	file = filepath.Join(s.dir, fmt.Sprintf("%d-%s", s.written, name))
+	file = filepath.Join(s.folder.Path, fmt.Sprintf("%d-%s", s.written, name))
 	return file, os.WriteFile(file, []byte(text), 0o600)
 }
 
-func (s *scratch) remove() {
+func (s *shown) remove() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.removed = true
-	os.RemoveAll(s.dir)
+	if s.removed = true; s.folder != nil {
+		s.folder.Remove()
+	}
 }

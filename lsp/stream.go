@@ -2,60 +2,95 @@ package lsp
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
 	"log/slog"
-	"net/textproto"
 	"strconv"
-	"sync"
+	"strings"
 
 	"github.com/sourcegraph/jsonrpc2"
+	protocol "github.com/tliron/glsp/protocol_3_16"
+
+	"github.com/faultline/faultline/internal/peer"
 )
 
 // maxMessageSize is far above the largest file that is indexed, as editors
 // send every file that they open.
-const maxMessageSize = 1 << 30
+const maxMessageSize = 64 << 20
+
+var errTooLarge = fmt.Errorf("a message of more than %d MiB was ignored", maxMessageSize>>20)
 
 // stream frames messages. Unlike the library's own, it outlives a message that
-// is not JSON-RPC, and can send many in one write.
+// is not JSON-RPC or is too large, and can send many in one write.
 type stream struct {
-	in *textproto.Reader
-
-	mu  sync.Mutex
-	out *bufio.Writer
+	in  *bufio.Reader
+	out *peer.Outbox
 }
 
-func newStream(in io.Reader, out io.Writer) *stream {
-	return &stream{in: textproto.NewReader(bufio.NewReader(in)), out: bufio.NewWriterSize(out, 16<<10)}
+func newStream(in io.Reader, out *peer.Outbox) *stream {
+	return &stream{in: bufio.NewReader(in), out: out}
 }
 
 func (s *stream) ReadObject(message any) error {
 	for {
 		body, err := s.readFrame()
-		if err != nil {
+		if errors.Is(err, errTooLarge) {
+			// It may have been an edit, and only the user can put that right.
+			advice := fmt.Sprintf("Faultline: %v. If it was an edit, close that file and open it again.", err)
+			_ = s.send(outgoing{"2.0", protocol.ServerWindowShowMessage, protocol.ShowMessageParams{Type: protocol.MessageTypeWarning, Message: advice}})
+			continue
+		} else if err != nil {
 			return err
 		}
 		if err = json.Unmarshal(body, message); err == nil {
 			return nil
 		}
 		slog.Warn("refusing a message", "error", err)
-		go s.refuse(body, err) // the client may not read until it has written more
+		s.refuse(body, err)
 	}
 }
 
 func (s *stream) readFrame() ([]byte, error) {
-	header, err := s.in.ReadMIMEHeader()
+	length, err := s.readHeader()
 	if err != nil {
 		return nil, err
 	}
-	length, err := strconv.Atoi(header.Get("Content-Length"))
-	if err != nil || length < 0 || length > maxMessageSize {
-		return nil, fmt.Errorf("a message has the Content-Length %q", header.Get("Content-Length"))
+	if length > maxMessageSize {
+		if _, err := s.in.Discard(length); err != nil {
+			return nil, err
+		}
+		return nil, errTooLarge
 	}
 	body := make([]byte, length)
-	_, err = io.ReadFull(s.in.R, body)
+	_, err = io.ReadFull(s.in, body)
 	return body, err
+}
+
+// readHeader keeps no more than one short line in memory. After an error there
+// is no telling where the next message begins.
+func (s *stream) readHeader() (length int, err error) {
+	var stated string
+	for {
+		line, err := s.in.ReadSlice('\n')
+		if errors.Is(err, bufio.ErrBufferFull) {
+			return 0, fmt.Errorf("a line of a header is longer than %d bytes", s.in.Size())
+		} else if err != nil {
+			return 0, err
+		}
+		if line = bytes.TrimSpace(line); len(line) == 0 {
+			break
+		}
+		if name, value, _ := strings.Cut(string(line), ":"); strings.EqualFold(name, "Content-Length") {
+			stated = strings.TrimSpace(value)
+		}
+	}
+	if length, err = strconv.Atoi(stated); err != nil || length < 0 {
+		return 0, fmt.Errorf("a message has the Content-Length %q", stated)
+	}
+	return length, nil
 }
 
 func (s *stream) refuse(body []byte, cause error) {
@@ -71,16 +106,16 @@ func (s *stream) refuse(body []byte, cause error) {
 func (s *stream) WriteObject(message any) error { return s.send(message) }
 
 func (s *stream) send(messages ...any) error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
+	var frames []byte
 	for _, message := range messages {
 		body, err := json.Marshal(message)
 		if err != nil {
 			return err
 		}
-		fmt.Fprintf(s.out, "Content-Length: %d\r\n\r\n%s", len(body), body)
+		frames = fmt.Appendf(frames, "Content-Length: %d\r\n\r\n%s", len(body), body)
 	}
-	return s.out.Flush()
+	_, err := s.out.Write(frames)
+	return err
 }
 
 // Close leaves the reader and the writer to their owner.

@@ -10,6 +10,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -26,12 +27,13 @@ func seeded() *rand.Rand { return rand.New(rand.NewPCG(*seed, 0)) }
 type object = lsptest.Object
 
 // patience is a bound against hanging, for any one wait.
-const patience = 3 * time.Minute
+const patience = 2 * time.Minute
 
 // machine is a repository, with a cache folder and a temporary folder that no other test has.
 type machine struct {
 	*testing.T
 	root, cache, temp string
+	wrapper           []string // the command that the program is run by, if any
 }
 
 // newMachine commits the files that git tracks in a folder to a new repository.
@@ -148,7 +150,8 @@ func (l *log) String() string {
 
 // command prepares the program, which does not outlive the test.
 func (m machine) command(args ...string) (*exec.Cmd, *log) {
-	cmd, stderr := exec.CommandContext(m.Context(), testenv.InstrumentedBinary(m), args...), new(log)
+	args = slices.Concat(m.wrapper, []string{testenv.InstrumentedBinary(m)}, args)
+	cmd, stderr := exec.CommandContext(m.Context(), args[0], args[1:]...), new(log)
 	cmd.Dir, cmd.Stderr = m.root, stderr
 	cmd.Env = append(os.Environ(), "FAULTLINE_CACHE_DIR="+m.cache, "TMPDIR="+m.temp, "GORACE=atexit_sleep_ms=0")
 	return cmd, stderr

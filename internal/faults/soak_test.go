@@ -8,7 +8,6 @@ import (
 	"flag"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"testing"
 	"time"
@@ -35,7 +34,7 @@ func TestSoak(t *testing.T) {
 		var sizes []int
 		for range min(left, stretch) {
 			w.step()
-			sizes = append(sizes, w.measure(w.e.Pid(), "VmRSS"))
+			sizes = append(sizes, memoryOf(w.e.Pid(), "VmRSS"))
 		}
 		sizes = sizes[len(sizes)/2:]
 		slices.Sort(sizes)
@@ -45,7 +44,7 @@ func TestSoak(t *testing.T) {
 		w.must(err)
 		t.Logf("%d MiB resident, %d open files, after %v", levels[len(levels)-1]>>10, len(descriptors), w.done)
 	}
-	if first, last := levels[0], levels[len(levels)-1]; last > first+first/10 && !testenv.Racing() {
+	if first, last := levels[0], levels[len(levels)-1]; first == 0 || last > first+first/10 && !testenv.Racing() {
 		t.Errorf("memory grew from %d to %d MiB", first>>10, last>>10)
 	}
 	w.e.quitQuietly()
@@ -74,13 +73,7 @@ func (w *week) compareWithRebuild() {
 	}
 
 	// A command takes over the links that the server has stored, and so shows them edge by edge.
-	w.eventually("the cache is written", func() bool {
-		seals, _ := filepath.Glob(filepath.Join(w.cache, "*", "seal.json"))
-		return slices.ContainsFunc(seals, func(seal string) bool {
-			info, err := os.Stat(seal)
-			return err == nil && info.ModTime().After(edited)
-		})
-	})
+	w.eventually("the cache is written", func() bool { return w.lastWrite().After(edited) })
 	w.same("the graph", w.graph(), clean.graph())
 }
 

@@ -29,7 +29,7 @@ type Options struct {
 const instructions = `Faultline knows the calls, routes and columns of this repository. Run check after each edit; slice each file:line that it lists.
 A target is a name, path::Class.method, path:line or 'POST /orders'. All tools take budget (tokens, default 2000), page, and root (another git work tree).`
 
-// Serve answers one client, until that closes its end or ctx ends.
+// Serve answers one client, until that closes its end, dies or falls too far behind, or ctx ends.
 func Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser, options Options) (err error) {
 	trees, err := openTrees(options)
 	if err != nil {
@@ -45,10 +45,7 @@ func Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser, options Op
 
 	s := &server{trees, sdk.NewServer(&sdk.Implementation{Name: "faultline", Title: "Faultline", Version: options.Version}, &sdk.ServerOptions{Instructions: instructions})}
 	s.addTools()
-	if err := s.Run(ctx, &sdk.IOTransport{Reader: in, Writer: out}); ctx.Err() == nil {
-		return err
-	}
-	return nil
+	return converse(ctx, s.Server, in, out)
 }
 
 type server struct {

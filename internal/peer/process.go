@@ -1,4 +1,6 @@
-package lsp
+// Package peer keeps a server safe from the editor or agent that started it,
+// which may stop reading, or die without closing a pipe.
+package peer
 
 import (
 	"context"
@@ -8,10 +10,10 @@ import (
 	"time"
 )
 
-// watchProcess calls gone once a process has ended. Closed input is not sign
-// enough, as the editor's other children may hold the pipe open. A process
+// Watch calls gone once a process has ended. Closed input is not sign
+// enough, as its other children may hold the pipe open. A process
 // that cannot be seen to begin with, as from inside a container, is not watched.
-func watchProcess(ctx context.Context, pid int, gone func()) {
+func Watch(ctx context.Context, pid int, gone func()) {
 	if pid <= 0 || !isRunning(pid) {
 		return
 	}
