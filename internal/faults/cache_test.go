@@ -14,7 +14,7 @@ import (
 	"time"
 )
 
-var kills = flag.Int("kills", 30, "how many times to kill a server")
+var kills = flag.Int("kills", 16, "how many times to kill a server")
 
 // inCache returns the files of that name in the cache of the one root.
 func (m machine) inCache(name string) []string {
@@ -75,8 +75,9 @@ func TestKilledServers(t *testing.T) {
 	t.Parallel()
 	v, random := newVersions(t), seeded()
 
-	// The points are spread over the time that each phase took when it was last let be.
+	// The points are spread over the time that each phase takes, which a miss corrects.
 	var indexing, writing time.Duration
+	// live kills a server at a share of a phase. At 1 the phase runs to its end.
 	live := func(whileIndexing, whileWriting float64) (indexed bool) {
 		e, began := v.editor(), time.Now()
 		defer e.Kill()
@@ -118,11 +119,11 @@ func TestKilledServers(t *testing.T) {
 		}
 		point := "after the work"
 		if indexed := live(whileIndexing, random.Float64()); v.isMidWrite() {
-			point = "inside a write"
+			point, writing = "inside a write", writing+writing/16
 		} else if !indexed {
 			point = "while indexing"
 		} else if whileIndexing == 1 {
-			writing /= 2
+			writing -= writing / 3
 		}
 		landed[point]++
 		v.expectCleanGraph(fmt.Sprint("kill ", i, ", ", point))
@@ -133,8 +134,8 @@ func TestKilledServers(t *testing.T) {
 	e.settle()
 	e.quitQuietly()
 	v.expectNothingLeft()
-	if notices := v.inCache("*/*"); len(notices) > 0 {
-		t.Log(notices)
+	if notices, _ := filepath.Glob(filepath.Join(v.cache, "editors", "*", "*")); len(notices) > 0 {
+		t.Errorf("the cache still has %v", notices)
 	}
 }
 

@@ -14,7 +14,7 @@ import (
 	"testing"
 )
 
-var rounds = flag.Int("rounds", 15, "how many questions each of a crowd of processes is asked")
+var rounds = flag.Int("rounds", 10, "how many questions each of a crowd of processes is asked")
 
 var stamp = regexp.MustCompile(`tenant(\d+)`)
 

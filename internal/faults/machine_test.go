@@ -20,6 +20,11 @@ import (
 	"github.com/faultline/faultline/internal/testenv"
 )
 
+func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", "8") // most of them wait more than they work
+	m.Run()
+}
+
 var seed = flag.Uint64("seed", 1, "the seed of all that is random")
 
 func seeded() *rand.Rand { return rand.New(rand.NewPCG(*seed, 0)) }

@@ -52,19 +52,25 @@ func (f *Folder) Remove() {
 	_ = os.RemoveAll(f.Path) // Windows keeps a file that is open
 }
 
-// sweep takes only a folder that is empty, or that a lock proves to be ours.
 func sweep() {
 	entries, _ := os.ReadDir(os.TempDir())
 	for _, entry := range entries {
-		if !entry.IsDir() || !strings.HasPrefix(entry.Name(), prefix) {
-			continue
+		if entry.IsDir() {
+			Reclaim(filepath.Join(os.TempDir(), entry.Name()))
 		}
-		path := filepath.Join(os.TempDir(), entry.Name())
-		f := &Folder{path, flock.New(filepath.Join(path, lockName), flock.SetFlag(os.O_RDONLY))}
-		if info, err := os.Lstat(f.lock.Path()); err != nil || !info.Mode().IsRegular() {
-			_ = os.Remove(path)
-		} else if abandoned, _ := f.lock.TryLock(); abandoned {
-			f.Remove()
-		}
+	}
+}
+
+// Reclaim removes a folder whose process has ended. It takes only one that is
+// empty, or that a lock proves to be ours.
+func Reclaim(path string) {
+	if !strings.HasPrefix(filepath.Base(path), prefix) {
+		return
+	}
+	f := &Folder{path, flock.New(filepath.Join(path, lockName), flock.SetFlag(os.O_RDONLY))}
+	if info, err := os.Lstat(f.lock.Path()); err != nil || !info.Mode().IsRegular() {
+		_ = os.Remove(path)
+	} else if abandoned, _ := f.lock.TryLock(); abandoned {
+		f.Remove()
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"syscall"
 
 	"github.com/faultline/faultline/index"
+	"github.com/faultline/faultline/internal/scratch"
 )
 
 // A server leaves a notice in the cache folder, which holds the path of its socket. The socket itself is in a
@@ -63,6 +64,7 @@ func call(ctx context.Context, notice string) net.Conn {
 
 // takeDown removes a notice and its socket, and the folders that this leaves empty. What is left over does no harm.
 func takeDown(notice, socket string) {
+	scratch.Reclaim(filepath.Dir(socket))
 	board := filepath.Dir(notice)
 	for _, name := range []string{socket, filepath.Dir(socket), notice, board, filepath.Dir(board)} {
 		_ = os.Remove(name)

@@ -17,6 +17,7 @@ import (
 	"github.com/sourcegraph/conc/panics"
 
 	"github.com/faultline/faultline/internal/ops"
+	"github.com/faultline/faultline/internal/scratch"
 )
 
 const (
@@ -43,11 +44,12 @@ func (h Host) Serve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	private, err := os.MkdirTemp("", "faultline")
+	private, err := scratch.New()
 	if err != nil {
 		return err
 	}
-	notice, socket := filepath.Join(board, rand.Text()), filepath.Join(private, socketName)
+	defer private.Remove()
+	notice, socket := filepath.Join(board, rand.Text()), filepath.Join(private.Path, socketName)
 	defer takeDown(notice, socket)
 	listener, err := new(net.ListenConfig).Listen(ctx, "unix", socket)
 	if err != nil {
