@@ -34,6 +34,7 @@ type Parser struct {
 	tree    Tree
 	arena   *C.Arena
 	history *history // only an incremental parser has one
+	longest int
 }
 
 // NewParser returns a parser for many unrelated texts.
@@ -52,10 +53,14 @@ func (p *Parser) Close() {
 	if p.history != nil {
 		p.history.close()
 	}
+	if p.longest >= longText {
+		trim()
+	}
 }
 
 // Parse returns the tree of text. It is valid until the next call.
 func (p *Parser) Parse(g *Grammar, text []byte) (*Tree, error) {
+	p.longest = max(p.longest, len(text))
 	if p.history != nil {
 		return p.parseNext(g, text)
 	}
