@@ -2,6 +2,7 @@ package index
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -115,9 +116,16 @@ func (c *cache) startLoading(ctx context.Context) {
 			}
 		})
 		if err != nil && ctx.Err() == nil {
-			slog.Warn("cannot read the cache", "error", err)
+			complain("cannot read the cache", err)
 		}
 	})
+}
+
+// complain says nothing of a cache that is busy, about which a user can do nothing.
+func complain(what string, err error) {
+	if !errors.Is(err, store.ErrBusy) {
+		slog.Warn(what, "error", err)
+	}
 }
 
 func (c *cache) file(path string) *record.File {

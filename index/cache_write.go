@@ -1,8 +1,8 @@
 package index
 
 import (
+	"cmp"
 	"context"
-	"log/slog"
 	"maps"
 	"slices"
 	"time"
@@ -66,12 +66,12 @@ func (c *cache) flush() {
 	}
 	d := c.difference(state.Graph, stamps)
 	if err := c.store.Write(context.Background(), d.batch(state)); err != nil {
-		slog.Warn("cannot write the cache", "error", err)
+		complain("cannot write the cache", err)
 		c.mu.Lock()
 		defer c.mu.Unlock()
 		maps.Copy(stamps, c.stamps)
 		maps.DeleteFunc(stamps, func(path string, _ source.Stamp) bool { return state.Graph.File(path) == nil })
-		c.stamps = stamps
+		c.state, c.stamps = cmp.Or(c.state, state), stamps
 		return
 	}
 	for _, key := range d.spare {

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/gofrs/flock"
 )
 
 var kills = flag.Int("kills", 16, "how many times to kill a server")
@@ -163,6 +165,20 @@ func TestSpoiltCacheFiles(t *testing.T) {
 	}
 	summary, _ := v.run("index")
 	v.contains(summary, " 0 parsed")
+}
+
+func TestACacheThatIsHeld(t *testing.T) {
+	t.Parallel()
+	m := small(t)
+	m.graph()
+	lock := flock.New(m.inCache("lock")[0])
+	m.must(lock.Lock())
+	defer lock.Close()
+	m.write("store.py", "def search(key): ...\n")
+	graph, complaint := m.run("export", "--format", "jsonl")
+	if m.same("the graph", graph, m.elsewhere().graph()); complaint != "" {
+		t.Error(complaint)
+	}
 }
 
 // A file system of its own is the one way to refuse root, and to be full.
