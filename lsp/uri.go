@@ -23,7 +23,7 @@ func uriOf(file string) string { return formatFileURI(filepath.ToSlash(file), on
 // parseFileURI returns a path with forward slashes.
 func parseFileURI(uri string, windows bool) (string, bool) {
 	u, err := url.Parse(uri)
-	if err != nil || u.Scheme != "file" || !path.IsAbs(u.Path) {
+	if err != nil || u.Scheme != "file" || !path.IsAbs(u.Path) || strings.ContainsRune(u.Path, 0) {
 		return "", false
 	}
 	switch p := u.Path; {
