@@ -171,7 +171,7 @@ func (f *folder) await(ctx context.Context, enough func(*view) bool) (*view, err
 		case <-ctx.Done():
 			return nil, context.Cause(ctx)
 		case <-f.life.Done():
-			return nil, failure(codeContentModified, "%s is no longer in the workspace", f.root)
+			return nil, f.server.whyClosed(f)
 		}
 	}
 }

@@ -2,7 +2,9 @@ package lsp
 
 import (
 	"context"
+	"errors"
 	"iter"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -51,6 +53,50 @@ func (s *server) didChangeWorkspaceFolders(params *protocol.DidChangeWorkspaceFo
 	return nil
 }
 
+// giveUp closes a folder whose update was refused, or each keystroke would list it again. Files
+// that are opened then bring their own repositories, as suits an editor that was started at home.
+func (s *server) giveUp(f *folder, err error) bool {
+	if !isRefusal(err) {
+		return false
+	}
+	s.mu.Lock()
+	s.refused[f.root] = err
+	s.folders = slices.DeleteFunc(slices.Clone(s.folders), func(other *folder) bool { return other == f })
+	if s.adopting = s.adopting || len(s.folders) == 0 && s.options.Root == ""; s.adopting {
+		for file := range s.documents {
+			s.adoptFolderOf(file)
+		}
+	}
+	s.mu.Unlock()
+	s.client.warn(err.Error() + ". Then restart the server.")
+	f.close()
+	return true
+}
+
+func isRefusal(err error) bool {
+	_, is := errors.AsType[*index.RefusalError](err)
+	return is
+}
+
+func (s *server) whyClosed(f *folder) error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if refusal := s.refused[f.root]; refusal != nil {
+		return refusal
+	}
+	return failure(codeContentModified, "%s is no longer in the workspace", f.root)
+}
+
+func (s *server) whyNoFolder() error {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	reasons := []error{errors.New("no folder is open: open one, or a file in a git repository")}
+	for _, root := range slices.Sorted(maps.Keys(s.refused)) {
+		reasons = append(reasons, s.refused[root])
+	}
+	return errors.Join(reasons...)
+}
+
 func (s *server) folderIndex(root string) int {
 	return slices.IndexFunc(s.folders, func(f *folder) bool { return f.root == root })
 }
@@ -67,6 +113,7 @@ func (s *server) addFolder(uri string) {
 	if !ok || s.folderIndex(root) >= 0 || s.life.Err() != nil {
 		return
 	}
+	delete(s.refused, root)
 	f, err := s.openFolder(root, strings.TrimSuffix(uri, "/"))
 	if err != nil {
 		go s.client.warn(err.Error())
@@ -97,9 +144,9 @@ func (s *server) adoptFolderOf(file string) {
 	if _, err := os.Lstat(filepath.Join(root, ".git")); err != nil {
 		root, _ = os.Getwd()
 	}
-	// These hold much more than a project.
+	// These hold much more than a project, and nobody has asked for them, so no refusal is due.
 	home, _ := os.UserHomeDir()
-	if _, inside := within(root, file); inside && root != home && root != filepath.Dir(root) {
+	if _, inside := within(root, file); inside && root != home && root != filepath.Dir(root) && s.refused[root] == nil {
 		s.addFolderAt(root)
 	}
 }
@@ -127,7 +174,9 @@ func (s *server) look(ctx context.Context, uri string) (*view, *graph.File, erro
 	for f, path := range holding(s.allFolders(), file) {
 		d := f.document(path)
 		v, err := f.await(ctx, func(v *view) bool { return v.describes(ctx, path, d) })
-		if err != nil {
+		if isRefusal(err) {
+			continue // the user has been told
+		} else if err != nil {
 			return nil, nil, err
 		}
 		if found := v.graph.File(path); found != nil && found.IsCode() {

@@ -65,6 +65,7 @@ type server struct {
 	folders   []*folder            // each before those inside it
 	documents map[string]*document // by absolute path
 	edits     int                  // counts the versions of all documents
+	refused   map[string]error     // by root, why it is not served
 	adopting  bool                 // the client named no folder, so open files choose them
 	// The settings that came with initialize, and those that were sent last.
 	initial, pushed json.RawMessage
@@ -74,7 +75,7 @@ type server struct {
 // falls too far behind, or ctx ends. It has written the caches when it returns,
 // but may leave a read of in or a write to out blocked.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, options Options) error {
-	s := &server{options: options, documents: map[string]*document{}}
+	s := &server{options: options, documents: map[string]*document{}, refused: map[string]error{}}
 	ctx, s.exit = context.WithCancel(ctx)
 	defer s.exit()
 	s.life, s.endLife = context.WithCancel(ctx)

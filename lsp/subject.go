@@ -21,7 +21,7 @@ func (s *server) scope(ctx context.Context, a argument) ([]*folder, error) {
 	case err != nil:
 		return nil, err
 	case len(folders) == 0:
-		return nil, errors.New("no folder is open: open one, or a file in a git repository")
+		return nil, s.whyNoFolder()
 	case a.URI == "":
 		return folders, nil
 	}

@@ -51,7 +51,7 @@ func (f *folder) update() {
 		return err
 	})
 	f.progress.end()
-	if ctx.Err() != nil {
+	if ctx.Err() != nil || f.server.giveUp(f, err) {
 		return
 	}
 	f.behindSince = time.Time{}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -58,5 +59,13 @@ func TestOnlyTheNoticesOfDeadServersAreRemoved(t *testing.T) {
 	command("cache", "clear")
 	if left, _ := os.ReadDir(cache); len(left) > 0 {
 		t.Errorf("the cache still has %v", left)
+	}
+}
+
+func TestDoctorShowsTheWatcherOfAnEditor(t *testing.T) {
+	t.Setenv("FAULTLINE_CACHE_DIR", t.TempDir())
+	_, root := openEditor(t)
+	if _, stdout, stderr := command("doctor", "--root", root); !regexp.MustCompile(`Watcher +the server of .+ watches [1-9]`).MatchString(stdout) {
+		t.Errorf("doctor prints:\n%s%s", stdout, stderr)
 	}
 }

@@ -71,7 +71,7 @@ type Skipped struct {
 func SkippedIn(g *graph.Graph) []Skipped {
 	skipped := []Skipped{}
 	for _, file := range g.Noted() {
-		if file.Skipped != "" && file.IsCode() {
+		if file.Skipped != "" && file.Kind != graph.Template {
 			skipped = append(skipped, Skipped{file.Path, file.Skipped, 0})
 		} else if file.Mistake != "" {
 			skipped = append(skipped, Skipped{file.Path, file.Mistake, file.MistakeLine})

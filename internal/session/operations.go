@@ -7,7 +7,7 @@ import (
 	"github.com/faultline/faultline/internal/ops"
 )
 
-// The operations that an editor's server runs for others. None of them writes anything.
+// The operations that an editor's server runs for others. None of them writes into the workspace.
 var (
 	Check    = define("check", (*ops.Service).Check)
 	Propose  = define("propose", (*ops.Service).Propose)
@@ -24,6 +24,7 @@ var (
 	Clusters = define("clusters", (*ops.Service).Clusters)
 	Route    = define("route", (*ops.Service).Route)
 	Picture  = define("picture", (*ops.Service).Picture)
+	Doctor   = define("doctor", (*ops.Service).Doctor)
 	Routes   = define("routes", func(s *ops.Service, ctx context.Context, _ struct{}) (*ops.RoutesResult, error) { return s.Routes(ctx) })
 )
 

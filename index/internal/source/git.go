@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"iter"
 	"maps"
 	"os"
@@ -63,13 +64,13 @@ func (g git) onIndex(ctx context.Context, args ...string) (string, error) {
 
 func (g git) output(ctx context.Context, cmd *exec.Cmd, name string) (string, error) {
 	var stdout, stderr strings.Builder
-	cmd.Stdout, cmd.Stderr = &stdout, &stderr
+	cmd.Stdout, cmd.Stderr = &stdout, io.MultiWriter(&stderr, cmp.Or(cmd.Stderr, io.Discard))
 	err := cmd.Run()
 	switch {
 	case err == nil:
 		return strings.TrimSuffix(stdout.String(), "\n"), nil
 	case ctx.Err() != nil:
-		return "", ctx.Err()
+		return "", context.Cause(ctx)
 	case cmd.ProcessState.ExitCode() == 1:
 		return "", errNoMatch
 	}
@@ -80,6 +81,8 @@ func (g git) output(ctx context.Context, cmd *exec.Cmd, name string) (string, er
 // ignored returns those of names that git ignores. A tracked file is never
 // ignored, nor is a folder that holds one.
 func (g git) ignored(ctx context.Context, names []string) ([]string, error) {
+	ctx, stop := g.mindingPipes(ctx)
+	defer stop()
 	// The prefix keeps a leading colon from being read as pathspec magic. With
 	// the index, git would search all of it for each name, taken as a glob.
 	out, err := g.feed(ctx, "./"+strings.Join(names, "\x00./"), "check-ignore", "-z", "--stdin", "--no-index")

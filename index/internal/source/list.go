@@ -1,7 +1,9 @@
 package source
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"os"
@@ -12,9 +14,6 @@ import (
 
 	"github.com/sourcegraph/conc/iter"
 )
-
-// maxWalked bounds a walk outside git, where the root may be a whole disk.
-const maxWalked = 500_000
 
 // List returns the files that are on disk and admitted, sorted by path.
 func (t *Tree) List(ctx context.Context) ([]Entry, error) {
@@ -40,9 +39,10 @@ type Survey struct {
 	ignores ignoreFiles
 	walked  *atomic.Int64
 
-	files        []string        // sorted; git also lists those that were deleted
-	folders      []string        // with a file of any kind that is not ignored; some come twice
-	repositories []string        // outer before inner
+	files        []string // sorted; git also lists those that were deleted
+	folders      []string // with a file of any kind that is not ignored; some come twice
+	repositories []string // outer before inner
+	unreadable   []Unreadable
 	sparse       map[string]bool // the files that git does not expect on disk
 }
 
@@ -56,6 +56,9 @@ func (t *Tree) Survey(ctx context.Context) (*Survey, error) {
 	if t.stage != nil {
 		s.repositories = []string{"."} // those within have indexes of their own
 		return s, nil
+	}
+	if err := t.checkRoot(); err != nil {
+		return nil, err
 	}
 	if err := s.visit(ctx, "."); err != nil {
 		return nil, err
@@ -77,6 +80,9 @@ func (t *Tree) Survey(ctx context.Context) (*Survey, error) {
 	}
 	slices.Sort(s.files)
 	s.files = slices.Compact(s.files) // a conflict lists a file once for each side
+	if err := t.checkCount(len(s.files)); err != nil {
+		return nil, err
+	}
 	return s, nil
 }
 
@@ -91,6 +97,7 @@ func (s *Survey) merge(part *Survey) {
 	s.files = append(s.files, part.files...)
 	s.folders = append(s.folders, part.folders...)
 	s.repositories = append(s.repositories, part.repositories...)
+	s.unreadable = append(s.unreadable, part.unreadable...)
 	maps.Copy(s.sparse, part.sparse)
 	maps.Copy(s.filter.folders, part.filter.folders)
 }
@@ -105,13 +112,14 @@ type Listing struct {
 func (s *Survey) List(ctx context.Context) (*Listing, error) {
 	if s.tree.stage != nil {
 		entries, err := s.tree.listStaged(ctx)
-		return &Listing{entries, s}, err
+		return &Listing{entries, s}, cmp.Or(err, s.tree.checkSize(entries))
 	}
 	entries := iter.Map(s.files, func(name *string) Entry {
 		entry, _ := s.tree.Stat(*name)
 		return entry
 	})
-	return &Listing{slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Path == "" }), s}, nil
+	entries = slices.DeleteFunc(entries, func(entry Entry) bool { return entry.Path == "" })
+	return &Listing{entries, s}, s.tree.checkSize(entries)
 }
 
 // unignoredFolders lacks only those that are empty, or that hold nothing but what is ignored.
@@ -139,8 +147,10 @@ func (s *Survey) listRepository(ctx context.Context, dir string) error {
 	for _, name := range foreignFolders {
 		args = append(args, "--exclude="+name+"/") // spares git the walk
 	}
-	listing, err := git(s.tree.abs(dir)).run(ctx, args...)
-	if err != nil {
+	listing, err := s.runListing(ctx, dir, args)
+	if _, refused := errors.AsType[*RefusalError](err); refused {
+		return err
+	} else if err != nil {
 		// The files of a repository that git refuses can still be read, and
 		// Baseline reports the refusal.
 		return s.walk(ctx, dir)
@@ -191,14 +201,14 @@ func (s *Survey) walk(ctx context.Context, dir string) error {
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	// As in git, a folder that cannot be read is passed over.
 	children, err := os.ReadDir(s.tree.abs(dir))
 	if err != nil && dir == "." {
 		return fmt.Errorf("cannot list folder %s: %w", s.tree.root, cause(err))
+	} else if err != nil && !isGone(err) {
+		s.passOver(dir, cause(err).Error())
 	}
-	if s.walked.Add(int64(len(children))) > maxWalked {
-		return fmt.Errorf("%s holds more than %d files outside git: open one project's folder, or set include in %s",
-			s.tree.root, maxWalked, ConfigFile)
+	if err := cmp.Or(s.tree.checkWalked(s.walked.Add(int64(len(children)))), s.tree.checkCount(len(s.files))); err != nil {
+		return err
 	}
 	s.folders = append(s.folders, dir)
 	for _, child := range children {

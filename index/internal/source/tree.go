@@ -38,6 +38,7 @@ type Tree struct {
 	realRoot string // with symbolic links resolved
 	config   Config
 	rules    rules
+	limits   limits
 	hasGit   bool   // whether the git program is installed
 	outer    string // the top of a work tree above the root that the root is part of
 	stage    *stage // nil unless it stands in for the disk
@@ -50,7 +51,7 @@ func Open(root string, o Options) (*Tree, error) {
 	if err != nil {
 		return nil, err
 	}
-	t := &Tree{root: root, realRoot: realRoot}
+	t := &Tree{root: root, realRoot: realRoot, limits: defaultLimits}
 	if _, err := exec.LookPath("git"); err == nil {
 		t.hasGit = true
 		t.outer = outerWorkTree(realRoot)
