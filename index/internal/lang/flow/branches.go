@@ -1,10 +1,31 @@
 package flow
 
 import (
+	"errors"
+	"iter"
 	"slices"
 
 	"github.com/faultline/faultline/internal/facts"
 )
+
+// What a branch defines is merged again for each branch around it, so code can be
+// written whose facts grow with the square of its size. Steps bound their time and memory.
+const (
+	maxSteps      = 20_000_000
+	stepsToDefine = 16
+)
+
+// ErrTooIntricate is the reason for refusing a file that has used up its steps.
+var ErrTooIntricate = errors.New("its branches and loops are too intricate to follow")
+
+// spend reports whether some work may still be done.
+func (s *Scopes) spend(steps int) bool {
+	s.steps += steps
+	return !s.Exhausted()
+}
+
+// Exhausted reports whether work was left undone, so that the facts are wrong.
+func (s *Scopes) Exhausted() bool { return s.steps > maxSteps }
 
 // change is a variable with a definition: on the trail the one that it had
 // before, and in an arm the one that it is left with.
@@ -28,6 +49,7 @@ func (s *Scopes) Exited() bool { return s.dead }
 type Arm struct {
 	changes []change
 	dead    bool
+	until   facts.DefID // the first definition after it
 }
 
 // Branch walks one arm and takes its effect back, for Join to apply.
@@ -35,7 +57,7 @@ func (s *Scopes) Branch(walk func()) Arm {
 	mark, dead := len(s.trail), s.dead
 	s.dead = false
 	walk()
-	arm := Arm{dead: s.dead}
+	arm := Arm{dead: s.dead, until: facts.DefID(len(s.b.Defs))}
 	for _, c := range s.trail[mark:] {
 		arm.changes = append(arm.changes, change{c.variable, c.variable.current})
 	}
@@ -55,7 +77,7 @@ func (s *Scopes) Join(arms ...Arm) {
 	var order []*Variable
 	outcomes, live := map[*Variable]outcome{}, 0
 	for _, arm := range arms {
-		if arm.dead {
+		if arm.dead || !s.spend(len(arm.changes)) {
 			continue
 		}
 		live++
@@ -82,11 +104,15 @@ func (s *Scopes) Join(arms ...Arm) {
 // Interrupted goes on from any point in an arm, as a handler of exceptions does.
 // The arm must have begun when the next definition was since.
 func (s *Scopes) Interrupted(arm Arm, since facts.DefID) {
+	if !s.spend(len(arm.changes)) {
+		return
+	}
 	for _, c := range arm.changes {
 		v := c.variable
 		first, _ := slices.BinarySearch(v.all, since)
-		if v.current < since && first < len(v.all) {
-			s.set(v, s.Merge(append([]facts.DefID{v.current}, v.all[first:]...)))
+		end, _ := slices.BinarySearch(v.all, arm.until)
+		if v.current < since && first < end {
+			s.set(v, s.Merge(append([]facts.DefID{v.current}, v.all[first:end]...)))
 		}
 	}
 }
@@ -96,6 +122,9 @@ func (s *Scopes) Loop(walk func()) {
 	firstExpr, firstDef := len(s.b.Exprs), facts.DefID(len(s.b.Defs))
 	walkedTo := len(s.trail)
 	body := s.Branch(walk)
+	if !s.spend(len(s.b.Exprs) - firstExpr + len(s.b.Defs) - int(firstDef)) {
+		return
+	}
 	// An arm that ends in break or continue is dead to its branch, not to the loop.
 	for _, def := range s.b.Defs[firstDef:] {
 		v := s.scope.byName[def.Name]
@@ -138,6 +167,9 @@ func (s *Scopes) Loop(walk func()) {
 
 // Merge returns a definition that stands for any of defs, which it reorders.
 func (s *Scopes) Merge(defs []facts.DefID) facts.DefID {
+	if len(defs) > 1 && !s.spend(stepsToDefine+len(defs)) {
+		return 0
+	}
 	s.widen(defs)
 	slices.Sort(defs)
 	defs = slices.Compact(defs)
@@ -165,26 +197,41 @@ func (s *Scopes) widen(defs []facts.DefID) {
 	if !slices.ContainsFunc(defs, func(def facts.DefID) bool { return s.b.Defs[def].Kind == facts.Narrowed }) {
 		return
 	}
+	// A definition is listed once for each of defs that is it, seen through any number of tests.
+	slices.Sort(defs)
+	s.bases = s.bases[:0]
+	for i, def := range defs {
+		if i == 0 || def != defs[i-1] {
+			s.bases = slices.AppendSeq(s.bases, s.beneath(def))
+		}
+	}
+	slices.Sort(s.bases)
+	var met []facts.DefID
 	for _, def := range defs {
-		for base := def; ; base = facts.DefID(s.b.Defs[base].Of) {
-			if slices.ContainsFunc(defs, func(other facts.DefID) bool { return other != def && s.narrows(other, base) }) {
-				for i, other := range defs {
-					if s.narrows(other, base) {
-						defs[i] = base
-					}
-				}
+		for base := range s.beneath(def) {
+			if i, _ := slices.BinarySearch(s.bases, base); i+1 < len(s.bases) && s.bases[i+1] == base {
+				met = append(met, base)
 			}
-			if d := &s.b.Defs[base]; d.Kind != facts.Narrowed || d.Type != 0 {
+			if s.b.Defs[base].Type != 0 {
 				break
+			}
+		}
+	}
+	slices.Sort(met)
+	for i, def := range defs {
+		for base := range s.beneath(def) {
+			if _, found := slices.BinarySearch(met, base); found {
+				defs[i] = base
 			}
 		}
 	}
 }
 
-// narrows reports whether def is base, seen through any number of tests.
-func (s *Scopes) narrows(def, base facts.DefID) bool {
-	for def != base && s.b.Defs[def].Kind == facts.Narrowed {
-		def = facts.DefID(s.b.Defs[def].Of)
+// beneath yields a definition, and then each that the one before narrows.
+func (s *Scopes) beneath(def facts.DefID) iter.Seq[facts.DefID] {
+	return func(yield func(facts.DefID) bool) {
+		for at := def; yield(at) && s.b.Defs[at].Kind == facts.Narrowed; {
+			at = facts.DefID(s.b.Defs[at].Of)
+		}
 	}
-	return def == base
 }

@@ -66,12 +66,14 @@ type Scopes struct {
 	dead    bool // control cannot get here
 	pending []use
 	escaped []*Variable
+	steps   int           // taken so far on branches and loops
+	bases   []facts.DefID // scratch space
 }
 
 // Reset begins a file, in its module scope.
 func (s *Scopes) Reset(b *facts.Builder) {
 	module := &scope{}
-	*s = Scopes{b: b, module: module, scope: module, trail: s.trail[:0], pending: s.pending[:0]}
+	*s = Scopes{b: b, module: module, scope: module, trail: s.trail[:0], pending: s.pending[:0], bases: s.bases}
 }
 
 // Push enters a scope.
@@ -249,8 +251,20 @@ func (s *Scopes) NarrowPath(path facts.NameID, is, isNot facts.ExprID) {
 	s.narrow(v, is, isNot)
 }
 
+// MaxNarrowings is how many tests of one name hold at once. A further one replaces the latest.
+const MaxNarrowings = 64
+
 func (s *Scopes) narrow(v *Variable, is, isNot facts.ExprID) {
-	s.set(v, s.b.AddDef(facts.Def{Kind: facts.Narrowed, Name: v.name, Decl: v.Decl, Type: is, Value: isNot, Of: int32(v.current)}))
+	of, tests := v.current, 0
+	for def := of; s.b.Defs[def].Kind == facts.Narrowed; def = facts.DefID(s.b.Defs[def].Of) {
+		tests++
+	}
+	if tests == MaxNarrowings {
+		of = facts.DefID(s.b.Defs[of].Of)
+	}
+	if s.spend(stepsToDefine) {
+		s.set(v, s.b.AddDef(facts.Def{Kind: facts.Narrowed, Name: v.name, Decl: v.Decl, Type: is, Value: isNot, Of: int32(of)}))
+	}
 }
 
 // Path returns what narrows a dotted path here, or none.

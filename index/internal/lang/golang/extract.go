@@ -50,8 +50,8 @@ func extract(parser *syntax.Parser, text []byte) (*facts.File, error) {
 	}
 	x.bindWaiting()
 	x.Silences = x.FindSilences(text, kString)
-	x.Tree, x.unmasked = nil, nil
-	return x.Finish(text), nil
+	x.unmasked = nil
+	return x.End(text)
 }
 
 func (x *extractor) topLevel(n syntax.Node) {

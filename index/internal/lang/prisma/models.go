@@ -14,7 +14,8 @@ import (
 type model struct {
 	*extractor
 	block
-	id facts.DeclID
+	id          facts.DeclID
+	foreignKeys map[string]bool
 }
 
 // Attribute returns the call that stands for an attribute of a model or field, such as "@map", or none.
@@ -28,6 +29,7 @@ func Attribute(f *facts.File, decl facts.DeclID, name string) facts.ExprID {
 }
 
 func (m *model) members() {
+	m.foreignKeys = m.relationFields()
 	for _, l := range m.lines {
 		switch {
 		case l.name.kind == word:
@@ -69,17 +71,21 @@ func (m *model) mayBeLeftOut(l line) bool {
 	supplies := func(a term) bool {
 		return a.text == "default" || a.text == "updatedAt" || a.text == "relation" || a.text == "ignore"
 	}
-	if l.optional || l.list || m.keyword.text == "enum" || slices.ContainsFunc(l.attributes, supplies) {
-		return true
-	}
-	for _, other := range m.lines {
-		for _, a := range other.attributes {
-			if a.text == "relation" && slices.ContainsFunc(a.argument("fields", false).parts, func(key term) bool { return key.text == l.name.text }) {
-				return true
+	return l.optional || l.list || m.keyword.text == "enum" || slices.ContainsFunc(l.attributes, supplies) || m.foreignKeys[l.name.text]
+}
+
+func (b block) relationFields() map[string]bool {
+	names := map[string]bool{}
+	for _, l := range b.lines {
+		for _, a := range l.attributes {
+			if a.text == "relation" {
+				for _, key := range a.argument("fields", false).parts {
+					names[key.text] = true
+				}
 			}
 		}
 	}
-	return false
+	return names
 }
 
 // keyName returns the name by which queries give a key of several fields, if the line declares one.

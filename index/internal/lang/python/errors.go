@@ -2,6 +2,7 @@ package python
 
 import (
 	"bytes"
+	"fmt"
 
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/syntax"
@@ -41,6 +42,11 @@ func (x *extractor) checkLineBreaks(first, end syntax.Node) {
 	}
 }
 
+// The grammar keeps the width of an indent in a byte, and past that misplaces what follows.
+const widestIndent, tabWidth = 255, 8
+
+var errOverindented = fmt.Errorf("a statement is indented by more than %d columns", widestIndent)
+
 // checkIndentation reports a statement that does not line up with the first of
 // its block.
 func (x *extractor) checkIndentation(block syntax.Node) {
@@ -54,6 +60,9 @@ func (x *extractor) checkIndentation(block syntax.Node) {
 		code := bytes.TrimRight(before, " \t")
 		if len(code) > 0 && code[len(code)-1] != '\n' {
 			continue
+		}
+		if margin := before[len(code):]; len(margin)+(tabWidth-1)*bytes.Count(margin, []byte{'\t'}) > widestIndent {
+			x.overindented = true
 		}
 		if indent := len(before) - len(code); want < 0 {
 			want = indent

@@ -23,6 +23,7 @@ type extractor struct {
 
 	wildcards     []facts.StmtID
 	publicUnknown bool
+	overindented  bool
 }
 
 var extractors = sync.Pool{New: func() any { return new(extractor) }}
@@ -48,8 +49,10 @@ func extract(parser *syntax.Parser, text []byte) (*facts.File, error) {
 	x.finishExports()
 	x.tagModels()
 	x.Silences = x.FindSilences(text, kString, kStringContent)
-	x.Tree = nil
-	return x.Finish(text), nil
+	if x.overindented {
+		return nil, errOverindented
+	}
+	return x.End(text)
 }
 
 // name interns an identifier, in the normal form that Python gives it.

@@ -164,7 +164,9 @@ func (x *extractor) conditions(n syntax.Node, clauses []syntax.Node) {
 			x.Assume(holds.IfTrue)
 			x.body(clause)
 		}))
-		failed = append(failed, holds.IfFalse...)
+		if len(failed) < flow.MaxNarrowings {
+			failed = append(failed, holds.IfFalse...)
+		}
 	}
 	arm(n)
 	otherwise := syntax.None

@@ -4,6 +4,7 @@
 package template
 
 import (
+	"bytes"
 	"path"
 	"regexp"
 	"strings"
@@ -22,8 +23,9 @@ var (
 	// These are templates only in a folder that says so.
 	plainExtensions = lang.Words(".html .htm .txt .xml .md .mjml .json .svg")
 
-	tag  = regexp.MustCompile(`(?s)\{\{.*?\}\}|\{%.*?%\}|\$\{.*?\}`)
-	word = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
+	opener  = regexp.MustCompile(`\{[{%]|\$\{`)
+	closers = map[string][]byte{"{{": []byte("}}"), "{%": []byte("%}"), "${": []byte("}")}
+	word    = regexp.MustCompile(`[\pL_][\pL\pN_]*`)
 )
 
 func classify(p string) (graph.SourceKind, bool) {
@@ -34,11 +36,32 @@ func classify(p string) (graph.SourceKind, bool) {
 func extract(_ *syntax.Parser, text []byte) (*facts.File, error) {
 	var b facts.Builder
 	b.Reset()
-	for _, t := range tag.FindAllIndex(text, -1) {
+	for _, t := range tags(text) {
 		for _, w := range word.FindAllIndex(text[t[0]:t[1]], -1) {
 			start, end := t[0]+w[0], t[0]+w[1]
 			b.AddExpr(facts.Expr{Kind: facts.Name, Pos: uint32(start), A: int32(b.Intern(text[start:end]))})
 		}
 	}
 	return b.Finish(text), nil
+}
+
+// tags returns the start and end of each. A mark that is never closed is searched for only once.
+func tags(text []byte) (all [][2]int) {
+	unclosed := map[string]bool{}
+	for from := 0; ; {
+		at := opener.FindIndex(text[from:])
+		if at == nil {
+			return all
+		}
+		start, inside := from+at[0], from+at[1]
+		mark := string(text[start:inside])
+		if from = start + 1; unclosed[mark] {
+			continue
+		}
+		length := bytes.Index(text[inside:], closers[mark])
+		if unclosed[mark] = length < 0; length >= 0 {
+			from = inside + length + len(closers[mark])
+			all = append(all, [2]int{start, from})
+		}
+	}
 }

@@ -10,8 +10,9 @@ import (
 )
 
 var (
-	// A comment is matched so that a script within it is not.
-	scriptBlock = regexp.MustCompile(`(?s)<!--.*?-->|<script\b((?:"[^"]*"|'[^']*'|[^>"'])*)>(.*?)</script\s*>`)
+	// A comment is matched so that a script within it is not. What is never closed is
+	// matched to the end, or each later block would begin that search again.
+	scriptBlock = regexp.MustCompile(`(?s)<!--.*?(?:-->|\z)|<script\b((?:"[^"]*"|'[^']*'|[^>"'])*)>(.*?)(?:</script\s*>|\z)`)
 	scriptLang  = regexp.MustCompile(`\blang\s*=\s*["']?(\w+)`)
 	scriptType  = regexp.MustCompile(`\btype\s*=\s*["']?[\w/+]*(?:json|template)`)
 	styleBlock  = regexp.MustCompile(`(?s)<style\b.*?</style\s*>`)
@@ -24,7 +25,7 @@ var (
 func Scripts(text []byte) (code []byte, language string) {
 	code, language = blanked(text), "javascript"
 	for _, at := range scriptBlock.FindAllSubmatchIndex(text, -1) {
-		if at[2] < 0 || scriptType.Match(text[at[2]:at[3]]) {
+		if at[2] < 0 || at[5] == len(text) || scriptType.Match(text[at[2]:at[3]]) {
 			continue
 		}
 		copy(code[at[4]:], text[at[4]:at[5]])

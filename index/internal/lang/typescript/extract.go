@@ -97,8 +97,7 @@ func (d dialect) extractWith(parser *syntax.Parser, text, code []byte, markup fu
 	x.Silences = x.FindSilences(text, kString, kFragment, kTemplate, kText)
 	x.Honour("@ts-expect-error", text, kFragment, kTemplate)
 	x.Honour("@ts-ignore", text, kFragment, kTemplate)
-	x.Tree = nil
-	return x.Finish(text), nil
+	return x.End(text)
 }
 
 // name interns an identifier, or the text of a string that is used as one.

@@ -2,6 +2,7 @@ package typescript
 
 import (
 	"bytes"
+	"fmt"
 	"regexp"
 	"strconv"
 	"strings"
@@ -74,12 +75,43 @@ func refuse(b *facts.Builder, text []byte, err error) {
 	b.Refuse(layout.LineSpan(line).Start, reason)
 }
 
+// deepestJSON bounds the parser's recursion, which has no bound of its own.
+const deepestJSON = 200
+
+// bracket also matches strings and comments, so that those within them are passed over.
+var bracket = regexp.MustCompile(`(?s)[\[\]{}]|"(?:[^"\\]|\\.?)*"?|//[^\n]*|/\*.*?(?:\*/|\z)`)
+
+// tooDeepAt returns the offset of the first bracket that is nested too deeply, or -1.
+func tooDeepAt(text []byte) int {
+	if bytes.Count(text, []byte{'['})+bytes.Count(text, []byte{'{'}) <= deepestJSON {
+		return -1
+	}
+	for from, depth := 0, 0; ; {
+		at := bracket.FindIndex(text[from:])
+		if at == nil {
+			return -1
+		}
+		switch text[from+at[0]] {
+		case '[', '{':
+			depth++
+		case ']', '}':
+			depth--
+		}
+		if depth > deepestJSON {
+			return from + at[0]
+		}
+		from += at[1]
+	}
+}
+
 // fromJSON returns an extractor that lets read take settings from a manifest.
 func fromJSON(read func(*facts.Builder, node)) func(*syntax.Parser, []byte) (*facts.File, error) {
 	return func(_ *syntax.Parser, text []byte) (*facts.File, error) {
 		var b facts.Builder
 		b.Reset()
-		if value, err := hujson.Parse(append(bytes.Clone(text), '\n')); err == nil {
+		if at := tooDeepAt(text); at >= 0 {
+			b.Refuse(uint32(at), fmt.Sprintf("nested more than %d levels deep", deepestJSON))
+		} else if value, err := hujson.Parse(append(bytes.Clone(text), '\n')); err == nil {
 			read(&b, node{value.Value})
 		} else if len(bytes.TrimSpace(text)) > 0 {
 			refuse(&b, text, err)

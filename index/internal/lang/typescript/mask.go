@@ -47,6 +47,7 @@ func maskMisparsed(tree *syntax.Tree) []byte {
 		}
 	}
 	// In markup and its attributes an ampersand is text. It is where the errors are that tells.
+	done := 0 // one line may have many errors
 	for n := syntax.Root; int(n) < tree.Len(); n++ {
 		if tree.Kind(n) != syntax.Error && (!tree.Damaged(n) || !tree.Leaf(n)) {
 			continue
@@ -54,9 +55,13 @@ func maskMisparsed(tree *syntax.Tree) []byte {
 		if bytes.HasPrefix(tree.Text(n), []byte("&& ")) {
 			copy(masked[tree.Start(n):], "||")
 		}
-		start := bytes.LastIndexByte(text[:tree.Start(n)], '\n') + 1
+		if int(tree.End(n)) < done || done == len(text) {
+			continue
+		}
+		start := max(bytes.LastIndexByte(text[:tree.Start(n)], '\n')+1, done)
 		rest, _, _ := bytes.Cut(text[tree.End(n):], []byte{'\n'})
-		for _, at := range bareAmpersand.FindAllIndex(text[start:min(int(tree.End(n))+len(rest)+1, len(text))], -1) {
+		done = min(int(tree.End(n))+len(rest)+1, len(text))
+		for _, at := range bareAmpersand.FindAllIndex(text[start:done], -1) {
 			if i := start + at[0]; i > 0 && text[i-1] != '&' {
 				masked[i] = '|'
 			}

@@ -45,6 +45,7 @@ func innermost(t *syntax.Tree, offset uint32) syntax.Node {
 
 // FindSilences returns those of a text, in order. For most, it costs one search for the mark.
 func FindSilences(b *facts.Builder, text []byte, quoted func(offset uint32) bool) (all []facts.Silence) {
+	code := 0 // where the latest run of comments ends
 	for from := 0; ; {
 		i := bytes.Index(text[from:], []byte(silenceMark))
 		if i < 0 {
@@ -60,7 +61,8 @@ func FindSilences(b *facts.Builder, text []byte, quoted func(offset uint32) bool
 		start := bytes.LastIndexByte(text[:at], '\n') + 1
 		covers := at
 		if commentLine.Match(text[start : at+len(comment)]) {
-			covers = pastComments(text, start)
+			code = pastComments(text, max(start, code))
+			covers = code
 		}
 		if end := commentEnd.FindIndex(comment); end != nil && bytes.ContainsAny(opener, "*<") {
 			comment = comment[:end[0]]

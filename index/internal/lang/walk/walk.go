@@ -53,6 +53,14 @@ func (w *Walker) Start() {
 	}
 }
 
+// End returns the facts of the text, or why they could not be completed.
+func (w *Walker) End(text []byte) (*facts.File, error) {
+	if w.Tree = nil; w.Scopes.Exhausted() {
+		return nil, flow.ErrTooIntricate
+	}
+	return w.Finish(text), nil
+}
+
 const maxErrors = 100
 
 // ReportError records a syntax error.
