@@ -7,6 +7,9 @@ import (
 	"github.com/faultline/faultline/internal/graph"
 )
 
+// maxLineage bounds the ancestors of a class. Past it, only its direct bases are known.
+const maxLineage = 256
+
 // Lineage returns where the members of a class or instance come from, in order:
 // the class itself, then its bases. An unknown base is nil. Decorators and a
 // metaclass come last, as they too can make a class something else.
@@ -54,16 +57,12 @@ func (e *Evaluator) lineage(class graph.Symbol) *Value {
 	return e.memoised(&e.memo(class.Source).decls.at(int(class.Index)).result, class.Source, func() Meaning {
 		bases := e.bases(class)
 		self := New(Value{Kind: Class, Symbol: class, Args: e.declaredTypeParams(class, bases)})
-		lines := make([][]*Value, 0, len(bases)+1)
-		for _, base := range bases {
-			lines = append(lines, e.inherited(base))
+		ancestors, complete := e.ancestors(bases)
+		var traits Traits
+		if !complete {
+			ancestors, traits = append(slices.Clone(bases[:min(len(bases), maxLineage)]), nil), Open
 		}
-		lineage := []*Value{self}
-		if e.language.Embedding {
-			lineage = append(lineage, e.byDepth(bases, lines)...)
-		} else {
-			lineage = append(lineage, linearise(append(lines, bases))...)
-		}
+		lineage := append([]*Value{self}, ancestors...)
 		for _, id := range class.Source.Facts.List(class.Decl().Decorators) {
 			if decorator := e.DecoratorHead(class.Source, facts.ExprID(id)); decorator.Is(External) {
 				lineage = append(lineage, &Value{Kind: Foreign, Traits: Decorates, Text: decorator.Text})
@@ -74,8 +73,31 @@ func (e *Evaluator) lineage(class graph.Symbol) *Value {
 		if class.Source.Facts.ClassKeyword(class.Index, "metaclass") != 0 {
 			lineage = append(lineage, &Value{Kind: Foreign, Traits: Decorates})
 		}
-		return Meaning{Value: &Value{Kind: Tuple, Args: lineage, Of: &Value{Kind: Tuple, Args: bases}}}
+		return Meaning{Value: &Value{Kind: Tuple, Traits: traits, Args: lineage, Of: &Value{Kind: Tuple, Args: bases}}}
 	}).Value
+}
+
+// ancestors returns the lineages of some bases as one, unless that is too long.
+func (e *Evaluator) ancestors(bases []*Value) (order []*Value, complete bool) {
+	if len(bases) > maxLineage {
+		return nil, false
+	}
+	lines := make([][]*Value, 0, len(bases)+1)
+	for _, base := range bases {
+		if base.Is(Class) {
+			e.askAbout(askResult, base.Symbol)
+			if line := e.lineage(base.Symbol); line.Has(Open) || line == nil && e.frame.depth == maxDepth {
+				return nil, false
+			}
+		}
+		lines = append(lines, e.inherited(base))
+	}
+	if e.language.Embedding {
+		order = e.byDepth(bases, lines)
+	} else {
+		order = linearise(append(lines, slices.Clone(bases)))
+	}
+	return order, len(order) <= maxLineage
 }
 
 // bases returns each direct base as a Class, or as what its instances are if it
@@ -165,7 +187,7 @@ func (e *Evaluator) inherited(base *Value) []*Value {
 // first. At one depth no two can have the same member.
 func (e *Evaluator) byDepth(level []*Value, lines [][]*Value) (order []*Value) {
 	all := slices.Concat(lines...)
-	for len(level) > 0 {
+	for len(level) > 0 && len(order) <= maxLineage {
 		var next, external []*Value
 		for _, base := range level {
 			i := slices.IndexFunc(all, base.sameClass)
@@ -187,11 +209,11 @@ func (e *Evaluator) byDepth(level []*Value, lines [][]*Value) (order []*Value) {
 }
 
 // linearise merges the lineages of a class's bases by C3. Where no order
-// satisfies them all, it takes them as they come.
+// satisfies them all, it takes them as they come. It uses up the lines.
 func linearise(lines [][]*Value) (order []*Value) {
 	for {
 		lines = slices.DeleteFunc(lines, func(line []*Value) bool { return len(line) == 0 })
-		if len(lines) == 0 {
+		if len(lines) == 0 || len(order) > maxLineage {
 			return order
 		}
 		free := slices.IndexFunc(lines, func(candidate []*Value) bool {
@@ -200,7 +222,7 @@ func linearise(lines [][]*Value) (order []*Value) {
 		next := lines[max(free, 0)][0]
 		order = append(order, next)
 		for i, line := range lines {
-			lines[i] = slices.DeleteFunc(slices.Clone(line), next.sameClass)
+			lines[i] = slices.DeleteFunc(line, next.sameClass)
 		}
 	}
 }

@@ -10,6 +10,10 @@ import (
 // maxDepth bounds a chain of definitions that lead to one another.
 const maxDepth = 500
 
+// maxHeight bounds such a chain within one file. A value that rests on a longer one is unknown,
+// whoever asks, so it can be remembered: to cut each of them afresh would take maxDepth steps.
+const maxHeight = 240
+
 // slot remembers one value.
 //
 // Where values depend on one another in a cycle, each is defined as what comes
@@ -21,7 +25,9 @@ type slot struct {
 	state   slotState
 	tainted bool  // it was worked out through a cycle
 	cyclic  bool  // it has been seen on a cycle
+	met     bool  // a cycle or a cut came back to it while it was last active
 	depth   int16 // active: its own; provisional: that of the head; done: the depth below it
+	height  int16 // done: the longest chain from it within its file
 	born    int32
 }
 
@@ -40,6 +46,16 @@ type frame struct {
 	head    int16 // the depth of the earliest frame that this one ran into
 	deepest int16
 	tainted bool
+
+	source *graph.Source
+	run    int16 // the frames in a row that are of its file
+	below  int16 // the greatest height among the slots of its file that it has read
+}
+
+func (f *frame) read(s *slot, source *graph.Source) {
+	if source == f.source {
+		f.below = max(f.below, s.height)
+	}
 }
 
 // fileMemo holds the slots of one file.
@@ -110,7 +126,7 @@ func (e *Evaluator) memoised(s *slot, source *graph.Source, work func() Meaning)
 	outer := &e.frame
 	switch {
 	case s.state == active:
-		s.cyclic = true
+		s.cyclic, s.met = true, true
 		outer.head, outer.tainted = min(outer.head, s.depth), true
 		return Meaning{}
 	case s.state == provisional:
@@ -118,7 +134,12 @@ func (e *Evaluator) memoised(s *slot, source *graph.Source, work func() Meaning)
 		return s.Meaning
 	case s.state == done && (!s.tainted || s.born > e.guard) && outer.depth+s.depth <= maxDepth:
 		outer.deepest, outer.tainted = max(outer.deepest, outer.depth+s.depth), outer.tainted || s.tainted
+		outer.read(s, source)
 		return s.Meaning
+	case outer.run == 2*maxHeight && source == outer.source:
+		// The first half of the run is now known to be too high.
+		outer.head, outer.tainted = min(outer.head, outer.depth-maxHeight), true
+		return Meaning{}
 	case outer.depth == maxDepth:
 		outer.head, outer.tainted = 1, true
 		return Meaning{}
@@ -129,7 +150,10 @@ func (e *Evaluator) memoised(s *slot, source *graph.Source, work func() Meaning)
 func (e *Evaluator) fill(s *slot, source *graph.Source, work func() Meaning) Meaning {
 	outer, guard, asked, unsettled := e.frame, e.guard, len(e.pending), len(e.provisional)
 	depth := outer.depth + 1
-	e.frame, s.state, s.depth = frame{depth: depth, head: depth, deepest: depth}, active, depth
+	e.frame, s.state, s.depth, s.met = frame{depth: depth, head: depth, deepest: depth, source: source, run: 1}, active, depth, false
+	if source == outer.source {
+		e.frame.run += outer.run
+	}
 	if e.clock++; s.cyclic {
 		// What was learned with this slot free may not hold while it is cut.
 		e.guard = e.clock
@@ -138,14 +162,19 @@ func (e *Evaluator) fill(s *slot, source *graph.Source, work func() Meaning) Mea
 	inner := e.frame
 	e.clock++
 	e.guard, s.born, s.tainted = guard, e.clock, inner.tainted
-	e.frame = frame{outer.depth, min(outer.head, inner.head), max(outer.deepest, inner.deepest), outer.tainted || inner.tainted}
+	if s.height = min(inner.below, maxHeight) + 1; s.height > maxHeight {
+		s.Meaning, s.met, inner.deepest = Meaning{}, true, min(depth+maxHeight, maxDepth)
+	}
+	e.frame = outer
+	e.frame.head, e.frame.deepest, e.frame.tainted = min(outer.head, inner.head), max(outer.deepest, inner.deepest), outer.tainted || inner.tainted
+	e.frame.read(s, source)
 
 	if inner.head < depth {
-		s.state, s.cyclic = provisional, true
-		e.provisional = append(e.provisional, s)
-		for _, p := range e.provisional[unsettled:] {
-			p.depth = inner.head
+		s.state, s.cyclic, s.depth = provisional, true, inner.head
+		for i := unsettled; s.met && i < len(e.provisional); i++ {
+			e.provisional[i].depth = inner.head // some were waiting for this one
 		}
+		e.provisional = append(e.provisional, s)
 	} else {
 		s.state, s.depth = done, inner.deepest-outer.depth
 		for _, p := range e.provisional[unsettled:] {

@@ -65,7 +65,7 @@ const (
 	Decorates                      // in a lineage, a decorator and not a base
 	Required                       // an external module that a manifest says is one
 	Underlies                      // in a lineage, a base that gives its fields and not its methods
-	Open                           // a record that may have fields of which nothing is known
+	Open                           // a record that may have fields of which nothing is known, or a lineage or a table of stars that is cut short
 	Fixture                        // a function that a test runner calls for those who name it as a parameter
 	generic                        // it mentions Self or a type variable
 )

@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/faultline/faultline/internal/facts"
@@ -17,26 +18,43 @@ type starred struct {
 	position int    // among the wildcard imports
 }
 
+// maxWildcards bounds a chain of wildcard imports, each link of which has the names of all before it.
+const maxWildcards = 100
+
 // stars returns the names that a module's wildcard imports bring in.
-func (e *Evaluator) stars(source *graph.Source) map[string]starred {
+func (e *Evaluator) stars(source *graph.Source) map[string]starred { return e.starTable(source).stars }
+
+var noStars = new(Value)
+
+// starTable has as its weight the longest chain of wildcard imports from a module. It is
+// Open if it lacks the names of one that is too long.
+func (e *Evaluator) starTable(source *graph.Source) *Value {
 	m := e.memo(source)
 	if len(m.wildcards) == 0 {
-		return nil
+		return noStars
 	}
 	table := e.rememberedStars(&m.stars, source, func() Meaning {
-		names := map[string]starred{}
-		for position, id := range m.wildcards {
-			if module := e.importedModule(source, id); module.Is(Module) && module.Symbol.Exists() {
-				e.askAbout(askShape, module.Symbol)
-				e.eachPublic(module.Symbol.Source, func(name string, holder *Value) { names[name] = starred{holder, position} })
-			}
+		if e.frame.depth == maxDepth {
+			e.frame.head, e.frame.tainted = 1, true
+			return Meaning{Value: &Value{weight: maxWildcards, Traits: Open}}
 		}
-		return Meaning{Value: &Value{stars: names}}
+		table := &Value{stars: map[string]starred{}}
+		for position, id := range m.wildcards {
+			module := e.importedModule(source, id)
+			if !module.Is(Module) || !module.Symbol.Exists() {
+				continue
+			}
+			e.askAbout(askShape, module.Symbol)
+			chain := e.starTable(module.Symbol.Source).weight + 1
+			if table.weight = max(table.weight, min(chain, maxWildcards)); chain > maxWildcards {
+				table.Traits = Open
+				continue
+			}
+			e.eachPublic(module.Symbol.Source, func(name string, holder *Value) { table.stars[name] = starred{holder, position} })
+		}
+		return Meaning{Value: table}
 	})
-	if table == nil {
-		return nil
-	}
-	return table.stars
+	return cmp.Or(table, noStars)
 }
 
 // eachPublic visits each name that a wildcard import takes from a module, in no order.
@@ -76,7 +94,7 @@ func (e *Evaluator) shapeSum(source *graph.Source) (sum uint64) {
 	for _, id := range e.memo(source).wildcards {
 		sum = fingerprint.Mix(sum, e.importedModule(source, id).sum())
 	}
-	sum += settingsSum(source.Facts)
+	sum += settingsSum(source.Facts) + uint64(e.starTable(source).weight)<<32
 	e.eachPublic(source, func(name string, holder *Value) { sum += uint64(holder.Symbol.Key().Child(name)) })
 	return sum + uint64(source.Facts.Decls[facts.Module].Flags)
 }
@@ -127,7 +145,7 @@ func (e *Evaluator) opened(source *graph.Source) *Value {
 	m := e.memo(source)
 	return e.memoised(&m.decls.at(int(facts.Module)).result, source, func() Meaning {
 		var open []*Value
-		if source.Facts.Decls[facts.Module].Flags&facts.Dynamic != 0 {
+		if source.Facts.Decls[facts.Module].Flags&facts.Dynamic != 0 || e.starTable(source).Has(Open) {
 			open = append(open, nil)
 		}
 		for _, id := range m.wildcards {
