@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/fingerprint"
 	"github.com/faultline/faultline/internal/graph"
 )
 
@@ -45,15 +46,9 @@ func (c *comparison) checkCall(use graph.Use) {
 		return
 	}
 
-	var former *call
-	for _, old := range c.formerCalls(now) {
-		// A decorator that is now gone may have made up for it.
-		if _, failed := old.bind(); failed && old.Flags&graph.Loose <= now.Flags&graph.Loose {
-			return
-		}
-		if former == nil || old.To == now.To && old.sameArguments(now) {
-			former = &old
-		}
+	former, failed := c.formerCall(now)
+	if failed {
+		return
 	}
 	if !fails {
 		if former != nil && former.To == now.To && former.sameArguments(now) {
@@ -97,30 +92,6 @@ func (c *comparison) changeOfArgument(now call) *Change {
 	return nil
 }
 
-// formerCalls returns the calls in the baseline that now may be: those of the
-// same name and shape in the same declaration.
-func (c *comparison) formerCalls(now call) (calls []call) {
-	file := c.before.File(now.File.Path)
-	if file == nil {
-		return nil
-	}
-	unedited, from := file.Hash == now.File.Hash, now.File.Keys[now.From]
-	for _, e := range file.Edges {
-		if unedited && e.Site != now.Site || file.Keys[e.From] != from || !isChecked(e) {
-			continue
-		}
-		old := call{graph.Use{File: file, Edge: e}, c.before.Symbol(e.To)}
-		if old.callee.Exists() && old.name() == now.name() && old.sameShape(now) {
-			calls = append(calls, old)
-		}
-	}
-	// Of the several targets that one site can have, only the same one speaks for this.
-	if same := slices.DeleteFunc(slices.Clone(calls), func(old call) bool { return old.To != now.To }); len(same) > 0 {
-		return same
-	}
-	return calls
-}
-
 // maySpreadResults reports whether the lone argument of a call is another, whose results may be all that it lacks.
 func (c call) maySpreadResults(f fault) bool {
 	args := c.args()
@@ -143,7 +114,7 @@ func (c *comparison) failedElsewhere(now call) bool {
 // fitsNamesake reports whether the callee is declared again, in another arm of
 // a condition or for another build, and the call fits that.
 func (c *comparison) fitsNamesake(now call) bool {
-	return slices.ContainsFunc(now.File.Edges, func(e graph.Edge) bool {
+	return slices.ContainsFunc(c.edgesAround(now.File, now.User().Key(), now.Site), func(e graph.Edge) bool {
 		if e.Site != now.Site || e.To == now.To || !isChecked(e) {
 			return false
 		}
@@ -169,33 +140,38 @@ func (c *comparison) checkSlide(old, now call, cause *Change) {
 	}
 }
 
-func (c call) sameShape(other call) bool {
-	shape := func(f *facts.File, id int32) (facts.ExprKind, string) {
+func (c call) sameShape(other call) bool { return c.shape() == other.shape() }
+
+// shape is a fingerprint of the number of arguments, their keywords and spreads, and the results that are wanted.
+func (c call) shape() uint64 {
+	f := c.File.Facts
+	sum := uint64(f.Exprs[c.Site].Wants)
+	for _, id := range c.args() {
 		switch x := &f.Exprs[id]; x.Kind {
 		case facts.Keyword:
-			return x.Kind, f.Name(facts.NameID(x.A))
+			sum = fingerprint.Mix(sum+uint64(x.Kind), fingerprint.String(f.Name(facts.NameID(x.A))))
 		case facts.Spread, facts.SpreadKeywords:
-			return x.Kind, ""
+			sum = fingerprint.Mix(sum, uint64(x.Kind)+1)
+		default:
+			sum = fingerprint.Mix(sum, 1)
 		}
-		return facts.Opaque, ""
 	}
-	return c.File.Facts.Exprs[c.Site].Wants == other.File.Facts.Exprs[other.Site].Wants && slices.EqualFunc(c.args(), other.args(), func(a, b int32) bool {
-		kind, name := shape(c.File.Facts, a)
-		otherKind, otherName := shape(other.File.Facts, b)
-		return kind == otherKind && name == otherName
-	})
+	return sum
 }
 
 // sameArguments reports whether two calls' arguments have the same words in the same order.
-func (c call) sameArguments(other call) bool {
-	written := func(c call) []facts.Expr {
-		exprs := c.File.Facts.Exprs
-		if exprs[c.Site].Kind != facts.Call || exprs[c.Site].B >= int32(c.Site) {
-			return nil
+func (c call) sameArguments(other call) bool { return c.words() == other.words() }
+
+func (c call) words() (sum uint64) {
+	f := c.File.Facts
+	if site := &f.Exprs[c.Site]; site.Kind == facts.Call && site.B < int32(c.Site) {
+		for _, x := range f.Exprs[site.B+1 : c.Site] {
+			if sum = fingerprint.Mix(sum, uint64(x.Kind)+1); x.Kind >= facts.Name && x.Kind <= facts.Boolean {
+				sum += fingerprint.String(f.Name(facts.NameID(x.A)))
+			}
 		}
-		return exprs[exprs[c.Site].B+1 : c.Site]
 	}
-	return sameWords(c.File.Facts, other.File.Facts, written(c), written(other))
+	return sum
 }
 
 func sameWords(f, other *facts.File, exprs, others []facts.Expr) bool {

@@ -60,6 +60,9 @@ type comparison struct {
 	dropped []*Change
 	// stored has the tables and columns that the baseline's differing files stated.
 	stored []graph.Store
+	// formers and sortedEdges keep a file of many calls from being searched for each.
+	formers     map[callKey]*formerCalls
+	sortedEdges map[*graph.File][]graph.Edge
 	// was and is give the inspectors of the two snapshots.
 	was, is func(*graph.Source) *index.Inspector
 	// abandoned reports whether the report is no longer wanted.
@@ -69,6 +72,7 @@ type comparison struct {
 // Compare returns the difference from a baseline to the present. It fails only if ctx ends.
 func Compare(ctx context.Context, before, now *index.Snapshot) (*Report, error) {
 	c := &comparison{Report: Report{Before: before, Now: now}, before: before.Graph(), now: now.Graph(), byKey: map[graph.Key]*Change{}}
+	c.formers, c.sortedEdges = map[callKey]*formerCalls{}, map[*graph.File][]graph.Edge{}
 	var doneBefore, doneNow func()
 	c.was, doneBefore = before.Inspectors()
 	c.is, doneNow = now.Inspectors()

@@ -31,7 +31,7 @@ func name(clusters []*Cluster) {
 		all.include(each[i])
 	}
 	everywhere := all.commonFolders()
-	taken := map[string]bool{}
+	taken, repeats := map[string]bool{}, map[string]int{}
 	for i, c := range clusters {
 		home := each[i].home()
 		place, least := shortPlace(home, everywhere), 2
@@ -45,8 +45,8 @@ func name(clusters []*Cluster) {
 			c.Name = compose(place, words[:min(count, len(words))])
 		}
 		c.Name = cmp.Or(c.Name, c.Members[0].QualifiedName())
-		for stem, number := c.Name, 2; taken[c.Name]; number++ {
-			c.Name = stem + " #" + strconv.Itoa(number)
+		for stem := c.Name; taken[c.Name]; repeats[stem]++ {
+			c.Name = stem + " #" + strconv.Itoa(repeats[stem]+2)
 		}
 		taken[c.Name] = true
 	}

@@ -13,17 +13,17 @@ import (
 func (p *Planner) renameKeywords(f *impact.Finding) *plan {
 	file := f.File.Facts
 	var callees []graph.Symbol
-	for _, e := range f.File.Edges {
-		if s := p.now.Symbol(e.To); e.Site == f.Site && e.Kind == graph.Calls && s.Exists() && s.Decl().Kind.Callable() {
-			callees = append(callees, s)
-		}
-	}
 	var titles []string
 	var edits []Edit
 	for _, id := range file.Parts(&file.Exprs[f.Site]) {
 		keyword := facts.ExprID(id)
-		if file.Exprs[keyword].Kind != facts.Keyword || len(callees) == 0 {
+		if file.Exprs[keyword].Kind != facts.Keyword {
 			continue
+		}
+		if callees == nil {
+			if callees = p.calleesOf(f); callees == nil {
+				break
+			}
 		}
 		old := file.Name(file.NameOf(keyword))
 		name := p.NewParameterName(callees[0], old)
@@ -36,6 +36,18 @@ func (p *Planner) renameKeywords(f *impact.Finding) *plan {
 		}
 	}
 	return &plan{title: "Change " + strings.Join(titles, ", "), edits: edits}
+}
+
+func (p *Planner) calleesOf(f *impact.Finding) (callees []graph.Symbol) {
+	for _, e := range f.File.Edges {
+		if e.Site != f.Site || e.Kind != graph.Calls {
+			continue
+		}
+		if s := p.now.Symbol(e.To); s.Exists() && s.Decl().Kind.Callable() {
+			callees = append(callees, s)
+		}
+	}
+	return callees
 }
 
 // renameInBody returns the edits of a function that still uses the old name of a parameter.

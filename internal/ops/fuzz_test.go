@@ -69,7 +69,11 @@ func (w failingWriter) Write(line []byte) (int, error) {
 // serveUncached indexes a folder, whose present files are then the baseline.
 func serveUncached(tb testing.TB, root string) *ops.Service {
 	tb.Helper()
-	tb.Setenv("FAULTLINE_CACHE_DIR", os.DevNull)
+	occupied := filepath.Join(tb.TempDir(), "cache") // by a file, so that no cache can be made there
+	if err := os.WriteFile(occupied, nil, 0o644); err != nil {
+		tb.Fatal(err)
+	}
+	tb.Setenv("FAULTLINE_CACHE_DIR", occupied)
 	w, err := index.Open(root, index.Options{Lasting: true})
 	if err != nil {
 		tb.Fatal(err)
