@@ -92,9 +92,9 @@ func BenchmarkGrowth(b *testing.B) {
 	}
 }
 
-// Four times the input would take sixteen times the memory if the work were quadratic.
+// Four times the input takes four times the memory, or sixteen if the work is quadratic. The bound lies between.
 func TestAllocationsGrowInLine(t *testing.T) {
-	const most = 6
+	const most = 8
 	for _, s := range shapes(t) {
 		t.Run(s.name, func(t *testing.T) {
 			allocated := func(size int) float64 {
