@@ -51,7 +51,21 @@ func extract(parser *syntax.Parser, text []byte) (*facts.File, error) {
 	x.bindWaiting()
 	x.Silences = x.FindSilences(text, kString)
 	x.unmasked = nil
-	return x.End(text)
+	f, err := x.End(text)
+	if err == nil && len(code) > len(text) {
+		f = confined(f, text)
+	}
+	return f, err
+}
+
+// confined returns facts that reach no further than the text, which the parser saw with one more line end.
+func confined(f *facts.File, text []byte) *facts.File {
+	within := func(offset uint32) uint32 { return min(offset, uint32(len(text))) }
+	moved := f.Moved(text, within)
+	for _, span := range f.Errors {
+		moved.Errors = append(moved.Errors, facts.Span{Start: within(span.Start), End: within(span.End)})
+	}
+	return moved
 }
 
 func (x *extractor) topLevel(n syntax.Node) {

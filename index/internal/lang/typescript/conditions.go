@@ -74,7 +74,7 @@ func isEquality(operator []byte) bool {
 
 // guardedBy marks the object of an optional step, or of an assertion that it is there.
 func (x *extractor) guardedBy(object facts.ExprID, holder, next syntax.Node) facts.ExprID {
-	if t := x.Tree; object != 0 && next != syntax.None && bytes.ContainsAny(t.Source()[t.End(holder)-1:max(t.Start(next), t.End(holder))], "?!") {
+	if t := x.Tree; object != 0 && next != syntax.None && bytes.ContainsAny(t.Source()[max(t.End(holder), 1)-1:max(t.Start(next), t.End(holder))], "?!") {
 		x.Mark(object, facts.Tested|facts.Compared)
 	}
 	return object
