@@ -16,6 +16,12 @@ import (
 
 // FuzzEdit takes an archive like the cases through the index, its edit, and all that is then asked.
 func FuzzEdit(f *testing.F) {
+	f.Add([]byte(`-- a.go --
+package main
+import "net/http"
+func main() { http.HandleFunc("/", home) }
+func home(w http.ResponseWriter, r *http.Request) { w.Write([]byte("not JSON")) }
+`))
 	themes, _ := filepath.Glob("testdata/cases/*") // the patterns are sound
 	for _, theme := range themes {
 		cases, _ := filepath.Glob(theme + "/*.txtar")

@@ -55,7 +55,13 @@ func Calls(r *describe.Reader, c link.Call) []Operand {
 
 func (o Operand) expr() *facts.Expr { return &o.source.Facts.Exprs[o.id] }
 
-func (o Operand) function() graph.Symbol { return o.source.Symbol(o.source.Facts.Owner(o.id)) }
+// function returns the module for an operand that is absent.
+func (o Operand) function() graph.Symbol {
+	if o.id == 0 {
+		return o.source.Symbol(facts.Module)
+	}
+	return o.source.Symbol(o.source.Facts.Owner(o.id))
+}
 
 func (o Operand) at(id facts.ExprID) Operand {
 	o.id = id
