@@ -79,12 +79,7 @@ func (f *File) isNoted() bool {
 }
 
 // File returns the file at path, or nil.
-func (g *Graph) File(path string) *File {
-	if i, ok := findFile(g.files, path); ok {
-		return g.files[i]
-	}
-	return nil
-}
+func (g *Graph) File(path string) *File { return g.node(g.ids.get(ModuleKey(path))).file }
 
 func findFile(files []*File, path string) (int, bool) {
 	return slices.BinarySearchFunc(files, path, func(f *File, path string) int { return strings.Compare(f.Path, path) })
