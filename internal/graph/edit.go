@@ -11,14 +11,14 @@ import (
 type Edit struct {
 	Put     []*File
 	Remove  []string
-	Routing Routing // all of it
+	// Routing gives all of it. It is called last, so it may be worked out meanwhile.
+	Routing func() Routing
 }
 
 // Apply returns the graph that results from an edit.
 func (g *Graph) Apply(edit Edit) *Graph {
 	next := &Graph{
 		files:      slices.Clone(g.files),
-		routing:    edit.Routing,
 		entries:    g.entries,
 		ids:        g.ids.fork(),
 		nodes:      g.nodes.fork(),
@@ -28,6 +28,11 @@ func (g *Graph) Apply(edit Edit) *Graph {
 	}
 	if next.nodes.length == 0 {
 		next.nodes.grow() // so that no symbol is numbered zero
+		symbols := 0
+		for _, file := range edit.Put {
+			symbols += len(file.Keys)
+		}
+		next.ids.reserve(symbols)
 	}
 	for _, path := range edit.Remove {
 		if i, ok := findFile(next.files, path); ok {
@@ -53,6 +58,7 @@ func (g *Graph) Apply(edit Edit) *Graph {
 	if g.altersEntries(edit) {
 		next.entries = entriesOf(next.noted)
 	}
+	next.routing = edit.Routing()
 	return next
 }
 

@@ -3,6 +3,7 @@ package graph
 import (
 	"cmp"
 	"iter"
+	"maps"
 	"slices"
 )
 
@@ -88,6 +89,16 @@ func (r *Reach) Symbols() []Reached {
 		return a.Compare(b.Symbol)
 	})
 	return all
+}
+
+// Files returns those of the origins and of all that was reached, sorted by path.
+func (r *Reach) Files() []*File {
+	files := map[*File]bool{}
+	for _, id := range r.order {
+		files[r.graph.node(id).file] = true
+	}
+	delete(files, nil)
+	return slices.SortedFunc(maps.Keys(files), byPath)
 }
 
 // nearest returns the first of those that are nearest to an origin, or none if none was reached.

@@ -18,6 +18,13 @@ type table[V comparable] struct {
 
 func (t *table[V]) fork() table[V] { return table[V]{shards: t.shards} }
 
+// reserve makes room in an empty table.
+func (t *table[V]) reserve(size int) {
+	for i := range t.shards {
+		t.shards[i], t.owned[i] = make(map[Key]V, size/shardCount*9/8), true
+	}
+}
+
 func (t *table[V]) get(key Key) V { return t.shards[key%shardCount][key] }
 
 func (t *table[V]) set(key Key, value V) {

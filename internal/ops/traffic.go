@@ -47,7 +47,9 @@ func trafficOf(snapshot *index.Snapshot, reach *graph.Reach) *traffic {
 // tests returns those that the reach includes, and those that request a route that it hits.
 func (t *traffic) tests() []Test {
 	tests := []Test{}
-	for _, file := range t.graph.Files() {
+	files := slices.Concat(t.direct.Files(), t.onwards.Files())
+	slices.SortFunc(files, func(a, b *graph.File) int { return strings.Compare(a.Path, b.Path) })
+	for _, file := range slices.Compact(files) {
 		runs, first := runsIn(t.graph, file), len(tests)
 		for _, r := range runs {
 			if reached, ok := t.reaches(r); ok {

@@ -22,6 +22,7 @@ func collectAnswers(l *layout, files iter.Seq[*graph.File]) Answers {
 		count += len(file.Answers)
 	}
 	a := Answers{make([]graph.Answer, 1<<bits.Len(uint(count+count/4)))}
+	clear(a.slots) // fresh memory that is read before it is written faults twice
 	add := func(q graph.Question, sum uint64) {
 		slot := a.slot(q)
 		slot.Question, slot.Sum = q, slot.Sum+sum

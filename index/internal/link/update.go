@@ -97,13 +97,18 @@ func (s *State) Update(ctx context.Context, changes []Change) (*State, error) {
 
 	edit.Put = slices.SortedFunc(maps.Values(u.files), byPath)
 	next := &State{Relinked: len(u.relinked), linker: s.linker, layout: u.layout, structure: cmp.Or(u.structure, new(structure)), tags: u.tags, replayed: s.replayed}
-	edit.Routing = s.Graph.Routing()
+	routing := s.Graph.Routing()
+	replay := conc.NewWaitGroup()
 	stands := false
 	if ahead != nil {
-		edit.Routing, next.replayed, stands = ahead(edit.Put)
+		routing, next.replayed, stands = ahead(edit.Put)
 	}
 	if !stands && (ahead != nil || u.touches(s.replayed, edit.Put)) {
-		edit.Routing, next.replayed = u.routes()
+		replay.Go(func() { routing, next.replayed = u.routes() })
+	}
+	edit.Routing = func() graph.Routing {
+		replay.Wait()
+		return routing
 	}
 	next.Graph = s.Graph.Apply(edit)
 	s.linker.askers.note(s.Graph, edit.Put)

@@ -94,7 +94,9 @@ func resize[T any](c *coder, p *[]T) {
 	} else if size := c.get(); size > uint64(len(c.data)-c.at) {
 		c.damaged = true
 	} else if size > 0 {
+		// Fresh memory that is read before it is written faults twice.
 		*p = make([]T, size)
+		clear(*p)
 	}
 }
 

@@ -81,7 +81,7 @@ func Languages(frameworks ...link.Library) []lang.Language {
 		{Name: "npm", Classify: lang.Manifests(packageFile), Extract: fromJSON(readPackage)},
 		{Name: "pnpm", Classify: lang.Manifests(pnpmFile), Extract: extractPnpmWorkspace},
 		{Name: "tsconfig", Extract: fromJSON(readConfig), Classify: func(p string) (graph.SourceKind, bool) {
-			return graph.Manifest, strings.HasSuffix(p, ".json") && configPath.MatchString(p)
+			return graph.Manifest, strings.HasSuffix(p, ".json") && strings.Contains(p, "config") && configPath.MatchString(p)
 		}},
 	}
 }
