@@ -77,6 +77,23 @@ func (e *editor) step(t *rapid.T) {
 	}
 }
 
+// reword puts another word of its kind in place of one. Like most keystrokes, that seldom alters which names there are.
+func (e *editor) reword(t *rapid.T) {
+	if len(e.files) == 0 {
+		return
+	}
+	path := pick(t, slices.Sorted(maps.Keys(e.files)))
+	words := e.words[pick(t, slices.Sorted(maps.Keys(e.words)))]
+	text := string(must(os.ReadFile(filepath.Join(e.root, path))))
+	places := regexp.MustCompile(`[^\w.]`+regexp.QuoteMeta(pick(t, words))+`\b`).FindAllStringIndex(text, -1)
+	if len(places) > 0 && e.manifests[filepath.Base(path)] == nil {
+		at := places[rapid.IntRange(0, len(places)-1).Draw(t, "place")]
+		text = text[:at[0]+1] + pick(t, words) + text[at[1]:]
+	}
+	write(t, e.root, path, text+"\n")
+	e.w.SetBuffer(path, []byte(text+"\n"))
+}
+
 // rebuilt indexes a root without its cache.
 func rebuilt(root string) *Snapshot {
 	w := must(Open(root, Options{}))
@@ -100,14 +117,21 @@ func checkUpdates(t *testing.T, v vocabulary) {
 	scratch := folder(t, nil)
 	rapid.Check(t, func(t *rapid.T) {
 		e := &editor{vocabulary: v, root: must(os.MkdirTemp(scratch, "")), files: map[string][]string{}}
-		e.w = must(Open(e.root, Options{}))
+		e.w = must(Open(e.root, Options{Lasting: true}))
 		defer func() { _ = e.w.Close() }()
 		for _, path := range e.paths[:5] {
 			e.set(t, path, rapid.SliceOfN(rapid.Custom(e.draw), 6, 12).Draw(t, path))
 		}
 		for round := range 12 {
 			for range rapid.IntRange(1, 3).Draw(t, "edits") {
-				e.step(t)
+				if round < 5 || round > 7 {
+					e.step(t)
+					continue
+				}
+				for range 3 {
+					e.reword(t)
+					must(e.w.Snapshot(t.Context()))
+				}
 			}
 			if round == 8 { // the edits that it has not seen happened while it was down
 				_ = e.w.Close()

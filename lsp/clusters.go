@@ -8,12 +8,19 @@ import (
 	"github.com/faultline/faultline/internal/ops"
 )
 
-// clusterPause is how long a graph must have stood before its clusters are looked for.
-const clusterPause = 500 * time.Millisecond
+// A graph must have stood for a while before its clusters are looked for, and longer where that is more work.
+const (
+	clusterPause        = 500 * time.Millisecond
+	clusterPausePerFile = 250 * time.Microsecond
+)
 
 // clusterLater finds the clusters of a view in the background, unless it is stopped first.
 func (f *folder) clusterLater(v *view) (stop func()) {
-	return f.later(clusterPause, "clusters", func(ctx context.Context) error {
+	pause := clusterPause
+	if last, _ := f.LastClusters(v.graph); len(last.Clusters) > 0 {
+		pause = max(pause, time.Duration(len(v.graph.Files()))*clusterPausePerFile)
+	}
+	return f.later(pause, "clusters", func(ctx context.Context) error {
 		_, err := f.FindClusters(ctx, v.graph)
 		if err == nil && len(f.latest().damage) > 0 {
 			f.server.announce() // so that the client asks for the blast radius again
