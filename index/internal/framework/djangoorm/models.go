@@ -224,7 +224,7 @@ func registered(e *link.Evaluator, from *graph.Source, reference string) *link.V
 		app := appFolder(e, from)
 		models = slices.DeleteFunc(models, func(model *link.Value) bool { return appFolder(e, model.Symbol.Source) != app })
 	}
-	if len(models) != 1 {
+	if models = python.InProjectOf(e.Layout(), from.Path, models); len(models) != 1 {
 		return nil
 	}
 	return e.AsType(models[0])

@@ -49,24 +49,23 @@ func targetOf(c link.Call) *link.Value {
 	return registered(c, name[strings.LastIndexByte(name, '.')+1:])
 }
 
-// registered returns the model of a name, as SQLAlchemy's registry would: the
-// only one, or else the one in the same file. Migrations and tests have registries of their own.
-func registered(c link.Call, name string) (model *link.Value) {
-	count := 0
+// registered returns the model of a name, as SQLAlchemy's registry would: the one in the same
+// file, or else the only one. Migrations, tests and other projects have registries of their own.
+func registered(c link.Call, name string) *link.Value {
+	var models []*link.Value
 	for _, class := range c.Tagged(name) {
 		switch source := class.Symbol.Source; {
 		case !isMapped(c.Evaluator, class):
 		case source == c.Source:
 			return class
 		case !isMigration(c.Evaluator, source) && (source.Kind == graph.Code || c.Source.Kind != graph.Code):
-			model = class
-			count++
+			models = append(models, class)
 		}
 	}
-	if count != 1 {
+	if models = python.InProjectOf(c.Layout(), c.Source.Path, models); len(models) != 1 {
 		return nil
 	}
-	return model
+	return models[0]
 }
 
 // isMigration asks for Alembic's mark by name, so that the answer is kept up to date.

@@ -215,6 +215,22 @@ func projects(l link.Layout) map[string]bool {
 	})
 }
 
+// InProjectOf narrows several classes of one name to those of a file's own project, as each project has its own registries.
+func InProjectOf(l link.Layout, file string, classes []*link.Value) []*link.Value {
+	if len(classes) < 2 {
+		return classes
+	}
+	known := projects(l)
+	projectOf := func(p string) string {
+		for p = path.Dir(p); p != "." && !known[p]; {
+			p = path.Dir(p)
+		}
+		return p
+	}
+	own := projectOf(file)
+	return slices.DeleteFunc(classes, func(class *link.Value) bool { return projectOf(class.Symbol.Source.Path) != own })
+}
+
 // join is path.Join for a clean folder and a name, at a fraction of the cost.
 func join(folder, name string) string {
 	if folder == "." {
