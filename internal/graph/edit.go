@@ -9,8 +9,8 @@ import (
 
 // Edit is the difference between two graphs.
 type Edit struct {
-	Put     []*File
-	Remove  []string
+	Put    []*File
+	Remove []string
 	// Routing gives all of it. It is called last, so it may be worked out meanwhile.
 	Routing func() Routing
 }
