@@ -56,7 +56,7 @@ func mayBeRuledOut(file *graph.File, site facts.ExprID) bool {
 	if f.Exprs[site].Kind == facts.Call {
 		member = f.Exprs[site].Operand()
 	}
-	if f.Exprs[member].Kind != facts.Member || !hasSeveralReceivers(file, member) {
+	if f.Exprs[member].Kind != facts.Member {
 		return false
 	}
 	object := f.Exprs[member].Operand()
@@ -66,7 +66,7 @@ func mayBeRuledOut(file *graph.File, site facts.ExprID) bool {
 	}
 	for x := range tests(f, site) {
 		if x.Kind == facts.Member && isReceiver(x.B) || x.Kind == facts.Call && slices.ContainsFunc(f.Parts(x), isReceiver) {
-			return true
+			return hasSeveralReceivers(file, member)
 		}
 	}
 	return false

@@ -27,6 +27,7 @@ func TestExtremeFilesAreRefusedWithAReason(t *testing.T) {
 		"aligned.py":         {"f(a,\n" + strings.Repeat(" ", 300) + "b)\n", ""},
 		"handlers.py":        {"def f():\n try: v = 0\n" + rounds(7000, " except ETHIS: v = 1\n"), ""},
 		"intricate.py":       {"try:\n" + strings.Repeat(" v = 1\n", 5000) + rounds(5000, "except ETHIS: pass\n"), "too intricate"},
+		"nested.py":          {rounds(30, "def fLAST(): return fTHIS()"+strings.Repeat(".a", 1000)+"\n"), "nested more than 20000 deep"},
 		"chain.go":           {"package a\nvar a = b" + strings.Repeat(".c()", 5000), "nested more than 2000 levels deep"},
 	}
 	files := map[string]string{}

@@ -92,7 +92,7 @@ func (w *Workspace) Preview(ctx context.Context, file string, text []byte, atLea
 	return state.Graph, nil
 }
 
-// nearest returns the range of the entries that share most of their path with one.
+// nearest returns the range of the entries that share most of their folders with one.
 func (o *outline) nearest(at int) (first, end int) {
 	shared := func(i int) (length int) {
 		if i < 0 || i == len(o.entries) {
@@ -102,12 +102,12 @@ func (o *outline) nearest(at int) (first, end int) {
 		for length < min(len(a), len(b)) && a[length] == b[length] {
 			length++
 		}
-		return length
+		return strings.LastIndexByte(a[:length], '/') + 1
 	}
 	first, end = at, at+1
 	for size := o.entries[at].Stamp.Size; end-first < min(previewFiles, len(o.entries)); {
 		next := end
-		if shared(first-1) > shared(end) {
+		if above, below := shared(first-1), shared(end); above > below || above == below && at-first < end-at {
 			next = first - 1
 		}
 		if size += o.entries[next].Stamp.Size; size > previewBytes {

@@ -83,7 +83,11 @@ func (e *editor) reword(t *rapid.T) {
 		return
 	}
 	path := pick(t, slices.Sorted(maps.Keys(e.files)))
-	words := e.words[pick(t, slices.Sorted(maps.Keys(e.words)))]
+	// Any but a plain word could make a syntax error.
+	words := slices.DeleteFunc(slices.Clone(e.words[pick(t, slices.Sorted(maps.Keys(e.words)))]), regexp.MustCompile(`\W|^$`).MatchString)
+	if len(words) == 0 {
+		return
+	}
 	text := string(must(os.ReadFile(filepath.Join(e.root, path))))
 	places := regexp.MustCompile(`[^\w.]`+regexp.QuoteMeta(pick(t, words))+`\b`).FindAllStringIndex(text, -1)
 	if len(places) > 0 && e.manifests[filepath.Base(path)] == nil {

@@ -3,6 +3,7 @@ package ops_test
 import (
 	"flag"
 	"log/slog"
+	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
@@ -80,6 +81,8 @@ func serveUncached(tb testing.TB, root string) *ops.Service {
 		tb.Fatal(err)
 	}
 	tb.Setenv("FAULTLINE_CACHE_DIR", occupied)
+	level := slog.SetLogLoggerLevel(slog.LevelError)
+	tb.Cleanup(func() { slog.SetLogLoggerLevel(level) })
 	w, err := index.Open(root, index.Options{Lasting: true})
 	if err != nil {
 		tb.Fatal(err)

@@ -95,6 +95,8 @@ func BenchmarkGrowth(b *testing.B) {
 // Four times the input takes four times the memory, or sixteen if the work is quadratic. The bound lies between.
 func TestAllocationsGrowInLine(t *testing.T) {
 	const most = 8
+	// What two workers both work out depends on how they take turns.
+	defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(1))
 	for _, s := range shapes(t) {
 		t.Run(s.name, func(t *testing.T) {
 			allocated := func(size int) float64 {

@@ -22,6 +22,8 @@ struct Arena {
   char *at, *end;
   // Without reuse, the recovery from errors in a long text would take memory without bound.
   Block *free[CLASSES];
+  size_t size;
+  size_t full;  // tree-sitter gives up once this is set
 };
 
 // A call from Go stays on its thread, and sets this only while it lasts.
@@ -52,6 +54,8 @@ static void add_chunk(Arena *arena, size_t size) {
     chunk = surely(malloc(sizeof *chunk + size));
     chunk->size = size;
   }
+  arena->size += chunk->size;
+  arena->full = arena->size > ARENA_MAX_SIZE;
   chunk->next = arena->used;
   arena->used = chunk;
   arena->at = chunk->bytes;
@@ -125,12 +129,15 @@ void faultline_arena_delete(Arena *arena) {
   free(arena);
 }
 
+bool faultline_arena_is_full(const Arena *arena) { return arena->full; }
+
 TreeNode faultline_arena_parse(Arena *arena, const Language *language, const char *text, uint32_t length, uint64_t micros) {
   empty(arena);
   current = arena;
   void *parser = ts_parser_new();
   ts_parser_set_language(parser, language);
   ts_parser_set_timeout_micros(parser, micros);
+  ts_parser_set_cancellation_flag(parser, &arena->full);
   const void *tree = ts_parser_parse_string(parser, NULL, text, length);
   ts_parser_delete(parser);  // a scanner has memory of its own
   current = NULL;

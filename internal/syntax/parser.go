@@ -24,6 +24,7 @@ const (
 // The reasons for which a text is refused.
 var (
 	ErrTooDeep = fmt.Errorf("nested more than %d levels deep", MaxDepth)
+	ErrTooBig  = fmt.Errorf("not parsed within %d MiB of memory", C.ARENA_MAX_SIZE>>20)
 	ErrTooSlow = fmt.Errorf("not parsed within %s", MaxParseTime)
 )
 
@@ -77,7 +78,9 @@ func (p *Parser) parseAfresh(language *C.Language, text []byte) (C.TreeNode, err
 	}
 	start := (*C.char)(unsafe.Pointer(unsafe.SliceData(text)))
 	root := C.faultline_arena_parse(p.arena, language, start, C.uint32_t(len(text)), C.uint64_t(MaxParseTime.Microseconds()))
-	if root.id == nil {
+	if root.id == nil && C.faultline_arena_is_full(p.arena) {
+		return root, ErrTooBig
+	} else if root.id == nil {
 		return root, ErrTooSlow
 	}
 	return root, nil

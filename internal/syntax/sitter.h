@@ -60,6 +60,7 @@ void *ts_parser_new(void);
 void ts_parser_delete(void *parser);
 bool ts_parser_set_language(void *parser, const Language *language);
 void ts_parser_set_timeout_micros(void *parser, uint64_t micros);
+void ts_parser_set_cancellation_flag(void *parser, const size_t *flag);
 void *ts_parser_parse_string(void *parser, const void *old_tree, const char *text, uint32_t length);
 TreeNode ts_tree_root_node(const void *tree);
 TreeCursor ts_tree_cursor_new(TreeNode node);

@@ -1,6 +1,8 @@
 package link
 
 import (
+	"fmt"
+
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
@@ -31,6 +33,7 @@ type Evaluator struct {
 
 	frame        frame
 	provisional  []*slot
+	nesting      int
 	clock, guard int32 // tainted slots born before guard are not trusted
 
 	asked, pending []graph.Question
@@ -63,11 +66,25 @@ func (e *Evaluator) Eval(source *graph.Source, id facts.ExprID) *Value {
 	return nil
 }
 
+// maxNesting bounds the expressions within expressions, through a whole chain of definitions.
+const maxNesting = 20_000
+
+var errTooNested = fmt.Errorf("a value rests on expressions nested more than %d deep", maxNesting)
+
 // Resolve is like Eval, and also gives the declaration that a name stands for.
 func (e *Evaluator) Resolve(source *graph.Source, id facts.ExprID) Meaning {
 	if source == e.own && e.frame.depth == 0 && e.linked[id].done {
 		return e.linked[id].Meaning
 	}
+	if e.nesting++; e.nesting > maxNesting {
+		panic(errTooNested) // which can be recovered from, as the end of the stack cannot
+	}
+	m := e.resolve(source, id)
+	e.nesting--
+	return m
+}
+
+func (e *Evaluator) resolve(source *graph.Source, id facts.ExprID) Meaning {
 	f := source.Facts
 	switch x := &f.Exprs[id]; x.Kind {
 	case facts.Name:

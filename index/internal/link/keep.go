@@ -60,7 +60,7 @@ func (s *structure) take(key shelfKey) (*Evaluator, bool) {
 // giveBack keeps an evaluator, unless a panic left it in the middle of something or it
 // has read whole folders. It must not be used afterwards.
 func (e *Evaluator) giveBack(purpose Purpose) {
-	if e.taken == nil || e.frame.depth > 0 || len(e.folders) > 0 || len(e.memos) > maxKeptFiles {
+	if e.taken == nil || e.frame.depth > 0 || e.nesting > 0 || len(e.folders) > 0 || len(e.memos) > maxKeptFiles {
 		return
 	}
 	structure := e.world.structure

@@ -3,6 +3,7 @@ package link
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"log/slog"
@@ -260,10 +261,12 @@ func (u *update) linkOne(w worker, source *graph.Source) *graph.File {
 		w.linkers[language] = &FileLinker{Evaluator: u.borrow(language, w.purpose)}
 	}
 	if failure := panics.Try(func() { file.Links = w.linkers[language].link(source) }); failure != nil {
-		slog.Error("cannot link", "file", source.Path, "panic", failure.String())
 		delete(w.linkers, language)
 		failed := *source
-		failed.Skipped = fmt.Sprintf("internal error: %v", failure.Value)
+		if failed.Skipped = fmt.Sprint(failure.Value); !errors.Is(failure.AsError(), errTooNested) {
+			slog.Error("cannot link", "file", source.Path, "panic", failure.String())
+			failed.Skipped = "internal error: " + failed.Skipped
+		}
 		file.Source = &failed
 	}
 	return file
