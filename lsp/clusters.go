@@ -11,7 +11,7 @@ import (
 // A graph must have stood for a while before its clusters are looked for, and longer where that is more work.
 const (
 	clusterPause        = 500 * time.Millisecond
-	clusterPausePerFile = 250 * time.Microsecond
+	clusterPausePerFile = 150 * time.Microsecond
 )
 
 // clusterLater finds the clusters of a view in the background, unless it is stopped first.

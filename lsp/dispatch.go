@@ -33,6 +33,7 @@ type handleFunc func(ctx context.Context, method string, params json.RawMessage)
 // Each request gets exactly one reply.
 type dispatcher struct {
 	handle  handleFunc
+	stream  *stream
 	started chan struct{}
 	running *semaphore.Weighted
 	cancels sync.Map // of the requests that are running, by id
@@ -44,6 +45,7 @@ func newDispatcher(handle handleFunc) *dispatcher {
 
 // connect returns a connection that ends with ctx. Its messages wait for start.
 func (d *dispatcher) connect(ctx context.Context, s *stream) *jsonrpc2.Conn {
+	d.stream = s
 	return jsonrpc2.NewConn(ctx, s, d, jsonrpc2.SetLogger(slog.NewLogLogger(slog.Default().Handler(), slog.LevelWarn)))
 }
 
@@ -98,7 +100,12 @@ func (d *dispatcher) answer(ctx context.Context, conn *jsonrpc2.Conn, message *j
 			response.Error = failure(jsonrpc2.CodeInternalError, "internal error: %v", err)
 		}
 	}
-	_ = conn.SendResponse(ctx, response) // it fails only if nobody is left to tell
+	// Either fails only if nobody is left to tell. Other replies promise that diagnostics have come before them.
+	if message.Method == protocol.MethodTextDocumentHover || message.Method == protocol.MethodTextDocumentCodeLens {
+		_ = d.stream.sendFirst(response)
+	} else {
+		_ = conn.SendResponse(ctx, response)
+	}
 }
 
 func (d *dispatcher) call(ctx context.Context, method string, params json.RawMessage) (result any, refusal *jsonrpc2.Error) {

@@ -106,15 +106,22 @@ func (s *stream) refuse(body []byte, cause error) {
 func (s *stream) WriteObject(message any) error { return s.send(message) }
 
 func (s *stream) send(messages ...any) error {
-	var frames []byte
 	for _, message := range messages {
-		body, err := json.Marshal(message)
-		if err != nil {
+		if err := writeFrame(s.out.Write, message); err != nil {
 			return err
 		}
-		frames = fmt.Appendf(frames, "Content-Length: %d\r\n\r\n%s", len(body), body)
 	}
-	_, err := s.out.Write(frames)
+	return nil
+}
+
+// sendFirst lets a message overtake the thousands of diagnostics that an editor may have yet to read.
+func (s *stream) sendFirst(message any) error { return writeFrame(s.out.WriteFirst, message) }
+
+func writeFrame(write func([]byte) (int, error), message any) error {
+	body, err := json.Marshal(message)
+	if err == nil {
+		_, err = write(fmt.Appendf(nil, "Content-Length: %d\r\n\r\n%s", len(body), body))
+	}
 	return err
 }
 

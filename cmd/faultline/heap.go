@@ -12,7 +12,7 @@ const (
 	// smallestHeap is the size below which collecting garbage costs a keystroke more than it saves.
 	smallestHeap = 128 << 20
 	// A process is at rest when it allocates less than stir in restTime.
-	restTime = 3 * time.Second
+	restTime = 2 * time.Second
 	stir     = 1 << 20
 	// worthReturning is the unused memory for which a process at rest collects once more.
 	worthReturning = 32 << 20

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"log/slog"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -23,6 +24,7 @@ It serves the folders that the editor names, or --root in their place.`,
 		ctx, stop := untilTerminated(cmd.Context())
 		defer stop()
 		defer sweep(ctx)()
+		narrow(os.Stdout)
 		root, _ := cmd.Flags().GetString("root")
 		err := lsp.Serve(ctx, cmd.InOrStdin(), cmd.OutOrStdout(), lsp.Options{Root: root, Version: currentVersion()})
 		if errors.Is(err, lsp.ErrNoShutdown) {
