@@ -3,7 +3,6 @@ package ops_test
 import (
 	"flag"
 	"log/slog"
-	"log/slog"
 	"os"
 	"path/filepath"
 	"strings"
