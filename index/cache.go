@@ -1,6 +1,7 @@
 package index
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -20,8 +21,9 @@ import (
 )
 
 const (
-	filePrefix  = "file/"  // then a path
-	factsPrefix = "facts/" // then a language and a hash
+	filePrefix    = "file/"    // then a path
+	factsPrefix   = "facts/"   // then a language and a hash
+	derivedPrefix = "derived/" // then a name
 )
 
 // cache keeps facts by content, and links by path. No failure of it is an
@@ -34,10 +36,11 @@ type cache struct {
 	loaded  loaded
 	loading sync.WaitGroup
 
-	mu     sync.Mutex
-	state  *link.State             // to be written
-	stamps map[string]source.Stamp // of the files that were read since the last write
-	timer  *time.Timer
+	mu                 sync.Mutex
+	state              *link.State             // to be written
+	stamps             map[string]source.Stamp // of the files that were read since the last write
+	timer              *time.Timer
+	derived, unwritten map[string][]byte // by key
 
 	writing sync.Mutex // guards all below
 	files   map[string]written
@@ -47,6 +50,21 @@ type cache struct {
 type loaded struct {
 	files map[string]*record.File // by path
 	facts map[string]*facts.File  // by key
+}
+
+// keepSpare drops all but the facts that no file of the first graph has. Only that can take links as they are.
+func (l *loaded) keepSpare(g *graph.Graph) {
+	taken := make(map[*facts.File]bool, len(g.Files()))
+	for _, file := range g.Files() {
+		taken[file.Facts] = true
+	}
+	spare := map[string]*facts.File{}
+	for key, f := range l.facts {
+		if !taken[f] {
+			spare[key] = f
+		}
+	}
+	l.files, l.facts = nil, spare
 }
 
 // written is what the store has for a path.
@@ -68,7 +86,7 @@ func newCache(root string) *cache {
 }
 
 func cacheIn(s *store.Store) *cache {
-	return &cache{store: s, stamps: map[string]source.Stamp{}, files: map[string]written{}, facts: map[string]bool{}}
+	return &cache{store: s, derived: map[string][]byte{}, unwritten: map[string][]byte{}, stamps: map[string]source.Stamp{}, files: map[string]written{}, facts: map[string]bool{}}
 }
 
 // Build differs between any two builds of the program whose answers could.
@@ -104,7 +122,11 @@ func (c *cache) startLoading(ctx context.Context) {
 		c.loaded = loaded{map[string]*record.File{}, map[string]*facts.File{}}
 		var mu sync.Mutex
 		err := c.store.Load(ctx, func(key string, value []byte) {
-			if path, isFile := strings.CutPrefix(key, filePrefix); !isFile {
+			if path, isFile := strings.CutPrefix(key, filePrefix); strings.HasPrefix(key, derivedPrefix) {
+				c.mu.Lock()
+				defer c.mu.Unlock()
+				c.derived[key] = bytes.Clone(value)
+			} else if !isFile {
 				f := record.DecodeFacts(value)
 				mu.Lock()
 				defer mu.Unlock()

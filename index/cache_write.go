@@ -28,11 +28,8 @@ const (
 // otherwise by flush.
 func (c *cache) remember(state *link.State, jobs []*job, live bool) {
 	c.loading.Wait()
-	c.loaded.files = nil // only a first update can take links as they are
-	for _, j := range jobs {
-		if j.Source != nil && len(c.loaded.facts) > 0 {
-			delete(c.loaded.facts, factsKey(j.Source))
-		}
+	if c.loaded.files != nil {
+		c.loaded.keepSpare(state.Graph)
 	}
 	if c.store == nil {
 		return
@@ -41,6 +38,9 @@ func (c *cache) remember(state *link.State, jobs []*job, live bool) {
 	defer c.mu.Unlock()
 	c.state = state
 	for _, j := range jobs {
+		if j.unread {
+			continue
+		}
 		// The disk's stamp does not vouch for the text of a buffer.
 		if c.stamps[j.Path] = j.stamp; j.buffer != nil {
 			c.stamps[j.Path] = source.Stamp{}
@@ -58,19 +58,24 @@ func (c *cache) flush() {
 	c.writing.Lock()
 	defer c.writing.Unlock()
 	c.mu.Lock()
-	state, stamps := c.state, c.stamps
-	c.state, c.stamps = nil, map[string]source.Stamp{}
+	state, stamps, derived := c.state, c.stamps, c.unwritten
+	c.state, c.stamps, c.unwritten = nil, map[string]source.Stamp{}, map[string][]byte{}
 	c.mu.Unlock()
-	if state == nil {
+	if c.store == nil {
 		return
 	}
-	d := c.difference(state.Graph, stamps)
-	if err := c.store.Write(context.Background(), d.batch(state)); err != nil {
+	var d difference
+	if state != nil {
+		d = c.difference(state.Graph, stamps)
+	}
+	batch := d.batch(state)
+	maps.Copy(batch.Put, derived)
+	if err := c.store.Write(context.Background(), batch); err != nil {
 		complain("cannot write the cache", err)
 		c.mu.Lock()
 		defer c.mu.Unlock()
-		maps.Copy(stamps, c.stamps)
 		maps.DeleteFunc(stamps, func(path string, _ source.Stamp) bool { return state.Graph.File(path) == nil })
+		maps.Copy(stamps, c.stamps)
 		c.state, c.stamps = cmp.Or(c.state, state), stamps
 		return
 	}

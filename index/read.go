@@ -30,6 +30,7 @@ type job struct {
 	old     *graph.Source
 	good    *graph.Source // the version that stands in for half-typed code
 	parsed  bool
+	unread  bool // the cache has it under this stamp
 }
 
 func (w *Workspace) newJob(path string, stamp source.Stamp, onDisk, admitted bool) *job {
@@ -90,6 +91,7 @@ func (w *Workspace) readOne(j *job, parser *syntax.Parser, first bool) {
 	if j.buffer != nil {
 		parser = j.buffer.parser
 	} else if first && w.cache.restoreUnchanged(j) {
+		j.unread = true
 		return
 	}
 

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/faultline/faultline/index/internal/link"
+	"github.com/faultline/faultline/index/internal/source"
 	"github.com/faultline/faultline/internal/syntax"
 )
 
@@ -127,7 +128,9 @@ func (w *Workspace) reopen(options Options) (err error) {
 
 // commit records what an update has read, once nothing can fail.
 func (w *Workspace) commit(jobs []*job, state *link.State) {
-	w.state = state
+	if w.state = state; len(w.stamps) == 0 {
+		w.stamps = make(map[string]source.Stamp, len(jobs))
+	}
 	for _, j := range jobs {
 		if delete(w.stamps, j.Path); j.onDisk {
 			w.stamps[j.Path] = j.stamp

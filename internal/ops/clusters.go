@@ -59,16 +59,26 @@ type clustering struct {
 	graph *graph.Graph
 }
 
+// slowToCluster is the number of files from which clusters take longer to find than the cache to write.
+const slowToCluster = 2000
+
 // FindClusters returns the clusters of a graph, and keeps them as the last ones.
 func (s *Service) FindClusters(ctx context.Context, g *graph.Graph) (*cluster.Map, error) {
 	if last, current := s.LastClusters(g); current {
 		return last, nil
 	}
-	found, err := cluster.Find(ctx, g)
-	if err == nil {
-		s.clusters.Store(&clustering{found, g})
+	const name = "clusters"
+	found := cluster.Restore(s.Workspace.Kept(name, g), g)
+	if found == nil {
+		var err error
+		if found, err = cluster.Find(ctx, g); err != nil {
+			return nil, err
+		} else if len(g.Files()) >= slowToCluster {
+			s.Workspace.Keep(name, g, found.Bytes())
+		}
 	}
-	return found, err
+	s.clusters.Store(&clustering{found, g})
+	return found, nil
 }
 
 // LastClusters returns at once those that were last found, and whether they are those of g.

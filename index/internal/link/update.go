@@ -56,11 +56,9 @@ func (s *State) Update(ctx context.Context, changes []Change) (*State, error) {
 	}
 	u := &update{
 		world: newWorld(s.linker, s, sources),
-		files: map[string]*graph.File{}, relinked: map[string]bool{}, changed: map[graph.Question]bool{}, followed: map[graph.Question]bool{},
+		files: make(map[string]*graph.File, len(changes)), relinked: map[string]bool{}, changed: map[graph.Question]bool{}, followed: map[graph.Question]bool{},
 		workers: make([]worker, runtime.GOMAXPROCS(0)),
 	}
-	u.updateLayout(changes)
-	u.structure = s.structureAfter(changes)
 
 	var edit graph.Edit
 	var dirty []*graph.Source
@@ -76,6 +74,9 @@ func (s *State) Update(ctx context.Context, changes []Change) (*State, error) {
 			dirty = append(dirty, c.Source)
 		}
 	}
+	restored := u.restoreAhead()
+	u.updateLayout(changes)
+	u.structure = s.structureAfter(changes)
 	ahead := u.routesAhead(s.replayed)
 	u.linkAll(ctx, dirty)
 	if len(s.Graph.Files()) == 0 {
@@ -111,9 +112,26 @@ func (s *State) Update(ctx context.Context, changes []Change) (*State, error) {
 		replay.Wait()
 		return routing
 	}
-	next.Graph = s.Graph.Apply(edit)
 	s.linker.askers.note(s.Graph, edit.Put)
+	edit.Put = slices.DeleteFunc(slices.Clone(edit.Put), func(file *graph.File) bool { return !u.relinked[file.Path] })
+	next.Graph = restored().Apply(edit)
 	return next, nil
+}
+
+// restoreAhead builds the graph of the stored links while they are being checked. Few will be replaced.
+func (u *update) restoreAhead() (await func() *graph.Graph) {
+	restored, stored := u.old, slices.Collect(maps.Values(u.files))
+	ahead := conc.NewWaitGroup()
+	if len(stored) > 0 {
+		ahead.Go(func() {
+			slices.SortFunc(stored, byPath)
+			restored = u.old.Apply(graph.Edit{Put: stored, Routing: u.old.Routing})
+		})
+	}
+	return func() *graph.Graph {
+		ahead.Wait()
+		return restored
+	}
 }
 
 func byPath(a, b *graph.File) int { return strings.Compare(a.Path, b.Path) }
