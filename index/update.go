@@ -131,6 +131,7 @@ func (w *Workspace) commit(jobs []*job, state *link.State) {
 	if w.state = state; len(w.stamps) == 0 {
 		w.stamps = make(map[string]source.Stamp, len(jobs))
 	}
+	inGit := w.tree.InGit()
 	for _, j := range jobs {
 		if delete(w.stamps, j.Path); j.onDisk {
 			w.stamps[j.Path] = j.stamp
@@ -146,7 +147,7 @@ func (w *Workspace) commit(jobs []*job, state *link.State) {
 		case j.good != nil:
 			w.lastGood[j.Path] = j.good
 		}
-		if !w.tree.InGit() && j.Source != nil {
+		if !inGit && j.Source != nil {
 			w.see(j.Source)
 		}
 	}

@@ -31,21 +31,27 @@ type replayed struct {
 // Callers returns the calls of some functions outside tests, by file and in order of evaluation.
 func (s *SetUp) Callers(functions map[graph.Key]bool) (calls []graph.Use) {
 	maps.Copy(s.called, functions)
-	files := map[string]*graph.File{}
-	maps.Copy(files, s.update.files)
-	for key := range functions {
-		for _, use := range s.update.old.Uses(key) {
-			if _, replaced := s.update.world.changed[use.File.Path]; !replaced && files[use.File.Path] == nil {
-				files[use.File.Path] = use.File
-			}
+	search := func(file *graph.File) {
+		if file.Kind != graph.Code || !s.speaks(file.Source) {
+			return
 		}
-	}
-	for _, file := range files {
 		for _, e := range file.Edges {
-			if file.Kind == graph.Code && e.Kind == graph.Calls && functions[e.To] {
+			if e.Kind == graph.Calls && functions[e.To] {
 				calls = append(calls, graph.Use{File: file, Edge: e})
 			}
 		}
+	}
+	searched := map[*graph.File]bool{}
+	for key := range functions {
+		for _, use := range s.update.old.UsesWhere(key, graph.Calls.Is) {
+			if _, replaced := s.update.world.changed[use.File.Path]; !replaced && s.update.files[use.File.Path] == nil && !searched[use.File] {
+				searched[use.File] = true
+				search(use.File)
+			}
+		}
+	}
+	for _, file := range s.update.files {
+		search(file)
 	}
 	slices.SortStableFunc(calls, func(a, b graph.Use) int { return byPath(a.File, b.File) })
 	for _, call := range calls {
