@@ -110,20 +110,7 @@ func Compare(ctx context.Context, before, now *index.Snapshot) (*Report, error) 
 }
 
 func (c *comparison) compareFiles() {
-	old, fresh := c.before.Files(), c.now.Files()
-	for len(old) > 0 || len(fresh) > 0 {
-		var was, is *graph.File
-		switch {
-		case len(old) > 0 && len(fresh) > 0 && old[0] == fresh[0]: // nearly all, and not worth a look
-			old, fresh = old[1:], fresh[1:]
-			continue
-		case len(old) > 0 && len(fresh) > 0 && old[0].Path == fresh[0].Path:
-			was, is, old, fresh = old[0], fresh[0], old[1:], fresh[1:]
-		case len(fresh) == 0 || len(old) > 0 && old[0].Path < fresh[0].Path:
-			was, old = old[0], old[1:]
-		default:
-			is, fresh = fresh[0], fresh[1:]
-		}
+	for was, is := range graph.Differences(c.before, c.now) {
 		switch file := cmp.Or(is, was); {
 		case file.IsCode():
 			c.compareFile(was, is)

@@ -14,7 +14,8 @@ type Evaluator struct {
 	language *Language
 	memos    map[*graph.Source]*fileMemo
 
-	taken *provenance // nil if it will not be kept
+	keeps bool            // it may be kept for another update
+	owned []*graph.Source // the files that it has linked, if so
 
 	folders map[string][]*graph.Source
 	units   map[unit]map[string][]place

@@ -21,8 +21,8 @@ type FileLinker struct {
 func (l *FileLinker) link(source *graph.Source) *graph.Links {
 	f := source.Facts
 	l.Source, l.own, l.guard = source, source, l.clock
-	if l.taken != nil {
-		l.taken.sources[source] = true
+	if l.keeps {
+		l.owned = append(l.owned, source)
 	}
 	l.ownMemo.reset(f)
 	l.remembered, l.definitions, l.ownMembers = map[any]any{}, nil, map[memberKey]foundMember{}

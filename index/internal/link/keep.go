@@ -1,6 +1,7 @@
 package link
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/faultline/faultline/internal/graph"
@@ -29,12 +30,6 @@ type shelfKey struct {
 	purpose  Purpose
 }
 
-// provenance is what an evaluator has taken from its world.
-type provenance struct {
-	sources map[*graph.Source]bool // true if it was linked, as the memos of that are gone
-	tags    map[string][]graph.Symbol
-}
-
 // borrow returns an evaluator that may be given back.
 func (w *world) borrow(language *Language, purpose Purpose) *Evaluator {
 	if kept, ok := w.structure.take(shelfKey{language, purpose}); ok {
@@ -42,9 +37,7 @@ func (w *world) borrow(language *Language, purpose Purpose) *Evaluator {
 		return kept
 	}
 	e := w.evaluator(language)
-	if w.structure != nil {
-		e.taken = &provenance{map[*graph.Source]bool{}, map[string][]graph.Symbol{}}
-	}
+	e.keeps = w.structure != nil
 	return e
 }
 
@@ -60,29 +53,19 @@ func (s *structure) take(key shelfKey) (*Evaluator, bool) {
 // giveBack keeps an evaluator, unless a panic left it in the middle of something or it
 // has read whole folders. It must not be used afterwards.
 func (e *Evaluator) giveBack(purpose Purpose) {
-	if e.taken == nil || e.frame.depth > 0 || e.nesting > 0 || len(e.folders) > 0 || len(e.memos) > maxKeptFiles {
+	if !e.keeps || e.frame.depth > 0 || e.nesting > 0 || len(e.folders) > 0 || len(e.memos) > maxKeptFiles {
 		return
 	}
-	structure := e.world.structure
-	e.world, e.own, e.frame, e.asked, e.pending = nil, nil, frame{}, e.asked[:0], e.pending[:0]
+	e.own, e.frame, e.asked, e.pending = nil, frame{}, e.asked[:0], e.pending[:0]
 	clear(e.shared)
 	clear(e.members)
-	structure.evaluators.Store(shelfKey{e.language, purpose}, e)
+	e.world.structure.evaluators.Store(shelfKey{e.language, purpose}, e)
 }
 
 // Borrow is like Evaluator, for work that recurs at each keystroke. Done must be called at its end.
 func (s *State) Borrow(language string, purpose Purpose) (e *Evaluator, done func()) {
 	e = newWorld(s.linker, s, nil).borrow(s.linker.Languages[language], purpose)
 	return e, func() { e.giveBack(purpose) }
-}
-
-// source returns the file at a path, which the caller has asked about.
-func (e *Evaluator) source(path string) *graph.Source {
-	source := e.world.source(path)
-	if e.taken != nil && !e.taken.sources[source] {
-		e.taken.sources[source] = false
-	}
-	return source
 }
 
 // noteLeads remembers which of the questions of a file's slot may have led to other files.
@@ -93,52 +76,54 @@ func (e *Evaluator) noteLeads(source *graph.Source, asked []graph.Question) {
 			if m == nil {
 				m = e.memo(source)
 			}
-			m.leads = append(m.leads, q)
+			if i, known := slices.BinarySearch(m.leads, q); !known {
+				m.leads = slices.Insert(m.leads, i, q)
+			}
 		}
 	}
 }
 
 // moveTo forgets what does not hold in another world of the same structure.
 func (e *Evaluator) moveTo(w *world) {
-	e.world, e.guard = w, e.clock
 	stale := map[graph.Question]bool{}
+	var fresh []graph.Question
 	forget := func(source *graph.Source) {
 		delete(e.memos, source)
-		stale[pathQuestion(source.Path)] = true
+		questions := []graph.Question{pathQuestion(source.Path)}
 		for _, tag := range source.Facts.Tags {
-			stale[tagQuestion(source.Facts.Name(tag.Name))] = true
+			questions = append(questions, tagQuestion(source.Facts.Name(tag.Name)))
+		}
+		for _, q := range questions {
+			if !stale[q] {
+				stale[q], fresh = true, append(fresh, q)
+			}
 		}
 	}
-	for source, linked := range e.taken.sources {
-		if linked || w.source(source.Path) != source {
-			forget(source)
-			delete(e.taken.sources, source)
+	compare := func(path string) {
+		if was := e.world.source(path); was != nil && was != w.source(path) {
+			forget(was)
 		}
 	}
-	for name, symbols := range e.taken.tags {
-		if !slices.Equal(symbols, w.tags.get(name)) {
-			stale[tagQuestion(name)] = true
-			delete(e.taken.tags, name)
+	for was, is := range graph.Differences(e.world.old, w.old) {
+		compare(cmp.Or(was, is).Path)
+	}
+	for _, changed := range []map[string]*graph.Source{e.world.changed, w.changed} {
+		for path := range changed {
+			compare(path)
 		}
 	}
-	for source, m := range e.memos {
-		if m.leads = m.leads.settled(); w.source(source.Path) != source {
-			forget(source)
-		}
+	// What led through the memo of a file being linked is not known.
+	for _, source := range e.owned {
+		forget(source)
 	}
-	for before := 0; len(stale) > before; {
-		before = len(stale)
+	for len(fresh) > 0 {
+		questions := fresh
+		fresh = nil
 		for source, m := range e.memos {
-			if slices.ContainsFunc(m.leads, func(q graph.Question) bool { return stale[q] }) {
+			if anyChanged(m.leads, stale, questions) {
 				forget(source)
 			}
 		}
 	}
-}
-
-type leads []graph.Question
-
-func (l leads) settled() leads {
-	slices.Sort(l)
-	return slices.Compact(l)
+	e.world, e.guard, e.owned = w, e.clock, nil
 }

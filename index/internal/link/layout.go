@@ -120,7 +120,7 @@ func (l Layout) Module(p string) *Value {
 	if !l.HasFile(p) {
 		return nil
 	}
-	if source := l.e.source(p); l.e.speaks(source) {
+	if source := l.e.world.source(p); l.e.speaks(source) {
 		return l.e.moduleOf(source)
 	}
 	return nil
@@ -133,7 +133,7 @@ func (l Layout) Manifest(p string) *facts.File {
 		return nil
 	}
 	l.e.ask(question(askShape, graph.ModuleKey(p)))
-	return l.e.source(p).Facts
+	return l.e.world.source(p).Facts
 }
 
 // Tagged returns the paths of the files that have a tag.

@@ -68,7 +68,7 @@ type fileMemo struct {
 	wildcards []facts.ImportID
 	stars     slot
 
-	leads leads
+	leads []graph.Question // sorted
 }
 
 func (m *fileMemo) reset(f *facts.File) {
@@ -195,7 +195,7 @@ func (e *Evaluator) settleQuestions(source *graph.Source, first int, final bool)
 		// No answer of that file stands for a value that was cut short.
 		e.ask(wholeQuestion(source))
 		return
-	case e.taken != nil:
+	case e.keeps:
 		e.noteLeads(source, e.pending[first:])
 	}
 	e.pending = e.pending[:first]

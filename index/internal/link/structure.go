@@ -98,7 +98,7 @@ func (e *Evaluator) refreshed(module *Value) *Value {
 	}
 	now := *module
 	e.ask(pathQuestion(module.Symbol.Source.Path))
-	now.Symbol.Source = e.source(module.Symbol.Source.Path)
+	now.Symbol.Source = e.world.source(module.Symbol.Source.Path)
 	return &now
 }
 

@@ -66,11 +66,7 @@ func (t tagIndex) after(old *graph.Graph, changed map[string]*graph.Source) tagI
 // tagged returns the declarations that have a tag, by path. They must not be modified.
 func (e *Evaluator) tagged(name string) []graph.Symbol {
 	e.ask(tagQuestion(name))
-	symbols := e.world.tags.get(name)
-	if e.taken != nil && len(symbols) > 0 {
-		e.taken.tags[name] = symbols
-	}
-	return symbols
+	return e.world.tags.get(name)
 }
 
 // TaggedDeclarations returns those that have a tag, by path. They must not be modified.
