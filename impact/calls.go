@@ -63,7 +63,7 @@ func (c *comparison) checkCall(use graph.Use) {
 		// The same words now call something else.
 		cause = cmp.Or(c.changeAround(former.callee), c.anyCause(use.User()))
 	}
-	if cause == nil || former == nil && (c.failedElsewhere(now) || now.maySpreadResults(fault)) || c.fitsNamesake(now) {
+	if cause == nil || former == nil && (c.failedElsewhere(now) || now.maySpreadResults(fault)) || fitsNamesake(c.now, now, c.edgesAround(now.File, now.User().Key(), now.Site)) {
 		return
 	}
 	score, message := Hard, fault.describe(now, cause.Kind != Added || former != nil)
@@ -113,12 +113,12 @@ func (c *comparison) failedElsewhere(now call) bool {
 
 // fitsNamesake reports whether the callee is declared again, in another arm of
 // a condition or for another build, and the call fits that.
-func (c *comparison) fitsNamesake(now call) bool {
-	return slices.ContainsFunc(c.edgesAround(now.File, now.User().Key(), now.Site), func(e graph.Edge) bool {
+func fitsNamesake(g *graph.Graph, now call, nearby []graph.Edge) bool {
+	return slices.ContainsFunc(nearby, func(e graph.Edge) bool {
 		if e.Site != now.Site || e.To == now.To || !isChecked(e) {
 			return false
 		}
-		other := call{graph.Use{File: now.File, Edge: e}, c.now.Symbol(e.To)}
+		other := call{graph.Use{File: now.File, Edge: e}, g.Symbol(e.To)}
 		if !other.callee.Exists() || other.callee.Name() != now.callee.Name() || other.callee.Parent() != now.callee.Parent() && now.callee.Source.Facts.Package == 0 {
 			return false
 		}

@@ -257,11 +257,15 @@ func givesName(change *Change, miss graph.Miss, name string) bool {
 
 // holder returns the module or class in which a name was looked for, if it exists.
 func (c *comparison) holder(file *graph.File, miss graph.Miss) graph.Symbol {
+	return holderIn(c.now, file, miss)
+}
+
+func holderIn(g *graph.Graph, file *graph.File, miss graph.Miss) graph.Symbol {
 	owner := miss.Owner
 	if i := slices.IndexFunc(file.Edges, func(e graph.Edge) bool { return e.Site == miss.Site && e.Kind == graph.Imports }); i >= 0 {
 		owner = file.Edges[i].To
 	}
-	return c.now.Symbol(owner)
+	return g.Symbol(owner)
 }
 
 func (c *comparison) first(match func(*Change) bool) *Change {

@@ -28,6 +28,9 @@ var ErrNoBaseline = source.ErrNoBaseline
 // Key and Message.
 type ConfigError = source.ConfigError
 
+// Terms are the Include, Exclude and Base of a configuration.
+type Terms = source.Terms
+
 // ConfigFile is the name of the optional configuration at the root.
 const ConfigFile = source.ConfigFile
 
@@ -40,6 +43,8 @@ type Options struct {
 	Base string
 	// Exclude adds globs to those of the configuration.
 	Exclude []string
+	// Terms, if they are set, stand in for those of the configuration.
+	Terms *Terms
 	// Staged reads git's index in place of the disk, once. The baseline is then HEAD unless a ref is named.
 	Staged bool
 	// Lasting is for a workspace that answers more than once. It writes the cache as it goes,
@@ -130,7 +135,7 @@ func Open(root string, options Options) (*Workspace, error) {
 }
 
 func openTree(root string, options Options) (*source.Tree, *ConfigError, error) {
-	tree, err := source.Open(root, source.Options{Wanted: isRead, Exclude: options.Exclude, Staged: options.Staged})
+	tree, err := source.Open(root, source.Options{Wanted: isRead, Exclude: options.Exclude, Terms: options.Terms, Staged: options.Staged})
 	if mistake, ok := errors.AsType[*ConfigError](err); ok {
 		return tree, mistake, nil
 	}

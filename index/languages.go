@@ -9,6 +9,7 @@ import (
 	"github.com/faultline/faultline/index/internal/lang"
 	"github.com/faultline/faultline/index/internal/lang/golang"
 	"github.com/faultline/faultline/index/internal/lang/prisma"
+	"github.com/faultline/faultline/index/internal/lang/prose"
 	"github.com/faultline/faultline/index/internal/lang/python"
 	"github.com/faultline/faultline/index/internal/lang/template"
 	"github.com/faultline/faultline/index/internal/lang/typescript"
@@ -24,7 +25,7 @@ var (
 
 	// languages are tried in order.
 	languages = slices.Concat(
-		pythonLanguages, typescriptLanguages, prisma.Languages(typescriptLanguages[0].Rules), goLanguages, []lang.Language{template.Language},
+		pythonLanguages, typescriptLanguages, prisma.Languages(typescriptLanguages[0].Rules), goLanguages, []lang.Language{template.Language}, prose.Languages,
 	)
 
 	frameworks = map[*link.Language][]framework.Rules{

@@ -16,6 +16,9 @@ func (s *server) codeAction(ctx context.Context, params *protocol.CodeActionPara
 	if only := params.Context.Only; len(only) > 0 && !slices.Contains(only, protocol.CodeActionKindQuickFix) {
 		return actions, nil
 	}
+	if isMarkdown(params.TextDocument.URI) {
+		return s.noteFixes(ctx, params), nil
+	}
 	v, file, err := s.glance(ctx, params.TextDocument.URI)
 	if errors.Is(err, errStale) {
 		return actions, nil
@@ -42,6 +45,9 @@ func (s *server) codeAction(ctx context.Context, params *protocol.CodeActionPara
 		}
 	}
 	actions = append(actions, v.quickFixes(ctx, findings, changes)...)
+	notes := fixer{view: v}
+	notes.offerNotes(file, asked)
+	actions = append(actions, notes.actions...)
 	return append(actions, v.sliceActions(params.TextDocument.URI, findings)...), nil
 }
 

@@ -34,6 +34,10 @@ var commands = map[string]func(*server, context.Context, argument) (any, error){
 	"faultline.cycles":      inFolder((*ops.Service).Cycles, noRequest),
 	"faultline.unused":      inFolder((*ops.Service).Unused, noRequest),
 	"faultline.overview":    inFolder((*ops.Service).Overview, noRequest),
+	"faultline.why":         inFolder((*ops.Service).Why, func(_ argument, subject ops.Subject) ops.Subject { return subject }),
+	"faultline.notes":       inFolder((*ops.Service).Notes, noRequest),
+	"faultline.recall":      inFolder((*ops.Service).Recall, recallRequest),
+	"faultline.judge":       inFolder((*ops.Service).Judge, judgeRequest),
 	"faultline.grep":        (*server).grep,
 	"faultline.locations":   (*server).locations,
 	"faultline.blastRadius": (*server).blastRadius,
@@ -61,6 +65,7 @@ type argument struct {
 	Direction string   `json:"direction,omitempty"`
 	Kinds     []string `json:"kinds,omitempty"`
 	Limit     int      `json:"limit,omitempty"`
+	Scope     []string `json:"scope,omitempty"`
 	Tests     bool     `json:"tests,omitempty"`
 }
 
@@ -118,7 +123,7 @@ func (s *server) check(ctx context.Context, a argument) (any, error) {
 		return nil, err
 	}
 	for _, f := range folders {
-		if err := cmp.Or(f.compareContracts(ctx, f.latest()), f.settle(ctx)); err != nil {
+		if err := cmp.Or(f.compareContracts(ctx, f.latest()), f.findDrifts(ctx, f.latest()), f.settle(ctx)); err != nil {
 			return nil, err
 		}
 	}

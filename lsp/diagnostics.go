@@ -40,7 +40,9 @@ func (v *view) diagnose() map[string]sheet {
 		}
 		v.diagnoseContracts(byPath)
 		v.diagnoseCycles(byPath)
+		v.diagnoseRules(byPath)
 	}
+	v.diagnoseNotes(byPath)
 	for _, remark := range ops.RemarksIn(v.graph) {
 		byPath[remark.File] = append(byPath[remark.File], diagnostic(wholeLine(remark.Line), protocol.DiagnosticSeverityInformation, string(remark.Code), remark.Message))
 	}

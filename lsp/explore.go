@@ -38,6 +38,14 @@ func pathRequest(a argument, subject ops.Subject) ops.PathRequest {
 	return ops.PathRequest{Subject: subject, To: a.To}
 }
 
+func recallRequest(a argument, subject ops.Subject) ops.RecallRequest {
+	return ops.RecallRequest{Subject: subject, Query: a.Query, Limit: a.Limit}
+}
+
+func judgeRequest(a argument, _ ops.Subject) ops.JudgeRequest {
+	return ops.JudgeRequest{Base: a.Base, Scope: a.Scope}
+}
+
 const maxSymbols = 500
 
 // workspaceSymbol lists routes and tables. All else is left to the language's own server.

@@ -26,8 +26,8 @@ type folder struct {
 	complaints []string
 	// behindSince is when the first of a row of interrupted updates began. Only run uses it.
 	behindSince time.Time
-	// These end the search for the clusters of the last graph, and the comparison of its contracts. Only run uses them.
-	stopClustering, stopComparing func()
+	// These end the background work on the last graph: its clusters, contracts and stale notes. Only run uses them.
+	stopClustering, stopComparing, stopDrifts func()
 
 	mu          sync.Mutex // never held while working
 	documents   map[string]*document
@@ -39,6 +39,7 @@ type folder struct {
 	settings    settings
 	view        *view
 	contracts   contracts
+	drifts      drifts
 	settled     int           // the wakes whose diagnostics have been published
 	advanced    chan struct{} // closed, and replaced, when either of the two above changes
 }
@@ -53,7 +54,7 @@ func (s *server) openFolder(root, uri string) (f *folder, err error) {
 		reconfigure: true,
 		advanced:    make(chan struct{}),
 
-		stopClustering: func() {}, stopComparing: func() {}, interrupt: func() {},
+		stopClustering: func() {}, stopComparing: func() {}, stopDrifts: func() {}, interrupt: func() {},
 	}
 	if f.Workspace, err = index.Open(root, index.Options{Changed: f.wake, Progress: f.report}); err != nil {
 		return nil, err
@@ -140,6 +141,7 @@ func (f *folder) run() {
 	}
 	f.stopClustering()
 	f.stopComparing()
+	f.stopDrifts()
 	f.server.publisher.publish(f, nil)
 	f.server.announce()
 	f.server.client.refreshLenses()

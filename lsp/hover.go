@@ -35,6 +35,11 @@ func (s *server) hover(ctx context.Context, params *protocol.HoverParams) (*prot
 	}
 	h := hover{v.summarise(symbol)[0], s.client.markup()}
 	paragraphs := h.paragraphs()
+	if notes := h.notes(); notes != "" && len(paragraphs) == 0 {
+		paragraphs = []string{h.strong("Faultline"), notes}
+	} else if notes != "" {
+		paragraphs = slices.Insert(paragraphs, 1, notes)
+	}
 	if len(paragraphs) == 0 {
 		return nil, nil
 	}
@@ -125,8 +130,11 @@ func (h *hover) linkTo(text string, s graph.Symbol) string {
 	if !s.Exists() {
 		return h.code(text)
 	}
-	file := filepath.Join(h.view.folder.root, filepath.FromSlash(s.Source.Path))
-	return h.link(text, fmt.Sprintf("%s#L%d", uriOf(file), s.Line()))
+	return h.link(text, h.view.linkToLine(s.Source.Path, s.Line()))
+}
+
+func (v *view) linkToLine(path string, line int) string {
+	return fmt.Sprintf("%s#L%d", uriOf(filepath.Join(v.folder.root, filepath.FromSlash(path))), line)
 }
 
 // shortened returns the first items of a list. It never leaves out just one,

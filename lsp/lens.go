@@ -15,6 +15,9 @@ import (
 )
 
 func (s *server) codeLens(ctx context.Context, params *protocol.CodeLensParams) ([]protocol.CodeLens, error) {
+	if isMarkdown(params.TextDocument.URI) {
+		return s.noteLenses(ctx, params.TextDocument.URI), nil
+	}
 	lenses := []protocol.CodeLens{}
 	v, file, err := s.preview(ctx, params.TextDocument.URI)
 	switch {

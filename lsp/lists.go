@@ -3,7 +3,6 @@ package lsp
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
@@ -22,6 +21,7 @@ const (
 	routesList   list = "routes"
 	entriesList  list = "entry_points"
 	testsList    list = "tests"
+	codeList     list = "code"    // of a note
 	unknownList  list = "unknown" // unresolved calls, and mentions in templates
 )
 
@@ -119,20 +119,52 @@ func (s *summary) unknownUses() (entries []entry) {
 	return entries
 }
 
-// lists returns the subject of a command, and the lists that it asks for.
-func (s *server) lists(ctx context.Context, a argument) (*summary, []list, error) {
+// listing is the lists that a command asks for.
+type listing struct {
+	view     *view
+	id, name string
+	place    string
+	lists    []list
+	entries  map[list][]entry
+	// footnote says what is not followed, or that there is nothing to list.
+	footnote string
+}
+
+func (s *server) listing(ctx context.Context, a argument) (*listing, error) {
 	v, subject, err := s.subject(ctx, a)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
+	l := &listing{view: v, lists: wholeImpact, entries: map[list][]entry{}}
+	n := v.folder.NoteNamed(v.graph, subject)
+	if a.List != "" {
+		l.lists = []list{a.List}
+	} else if n != nil {
+		l.lists = noteLists
+	}
+	if n != nil {
+		l.id, l.name, l.place, l.entries = n.Path, n.Title, n.Path, v.listsOf(n)
+		return l, nil
+	}
+
 	target, err := v.folder.Resolve(v.graph, subject)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
-	if a.List == "" {
-		return &v.summarise(target.Symbol)[0], wholeImpact, nil
+	about, listed := v.summarise(target.Symbol)[0], 0
+	l.id, l.name, l.place = about.ID(), about.QualifiedName(), fmt.Sprintf("%s:%d", about.Source.Path, about.Line())
+	for _, which := range l.lists {
+		if l.entries[which], err = about.entries(which); err != nil {
+			return nil, err
+		}
+		listed += len(l.entries[which])
 	}
-	return &v.summarise(target.Symbol)[0], []list{a.List}, nil
+	if doubts := about.doubts(); len(doubts) > 0 {
+		l.footnote = "Not followed: " + strings.Join(doubts, ", ") + "."
+	} else if listed == 0 && about.Users == 0 {
+		l.footnote = "No " + about.noun() + "s."
+	}
+	return l, nil
 }
 
 type labelledLocation struct {
@@ -143,20 +175,15 @@ type labelledLocation struct {
 
 // locations gives a client what a lens counts, to show in its own way.
 func (s *server) locations(ctx context.Context, a argument) (any, error) {
-	subject, lists, err := s.lists(ctx, a)
+	l, err := s.listing(ctx, a)
 	if err != nil {
 		return nil, err
 	}
 	locations := []labelledLocation{}
-	for _, which := range lists {
-		entries, err := subject.entries(which)
-		if err != nil {
-			return nil, err
-		}
-		locations = slices.Grow(locations, len(entries))
-		for _, e := range entries {
-			locations = append(locations, labelledLocation{subject.view.location(e.file, e.span), e.label, e.detail})
+	for _, which := range l.lists {
+		for _, e := range l.entries[which] {
+			locations = append(locations, labelledLocation{l.view.location(e.file, e.span), e.label, e.detail})
 		}
 	}
-	return map[string]any{"target": subject.ID(), "locations": locations}, nil
+	return map[string]any{"target": l.id, "locations": locations}, nil
 }

@@ -68,6 +68,8 @@ func mergeCheck(all, part *ops.CheckResult, f *folder) {
 	}
 	all.Findings, all.Silenced = union(all.Findings, part.Findings, place), union(all.Silenced, part.Silenced, place)
 	all.NewCycles = union(all.NewCycles, part.NewCycles, func(c *ops.NewCycle) { c.File = f.absolute(c.File) })
+	all.Notes = union(all.Notes, part.Notes, func(n *ops.ReachedNote) { n.File = f.absolute(n.File) })
+	all.BrokenRules = union(all.BrokenRules, part.BrokenRules, func(r *ops.BrokenRule) { r.File = f.absolute(r.File) })
 	all.Bounded = union(all.Bounded, part.Bounded, func(id *string) { *id = f.absolute(*id) })
 	all.Routes = union(all.Routes, part.Routes, func(*ops.ScoredRoute) {})
 	mergeReach(all, part, f)

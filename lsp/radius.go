@@ -11,6 +11,7 @@ import (
 
 	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/intent"
 	"github.com/faultline/faultline/internal/ops"
 )
 
@@ -23,6 +24,14 @@ type (
 		Unparsed       []string       `json:"unparsed"`
 		Changes        []radiusChange `json:"changes"`
 		OmittedChanges int            `json:"omittedChanges"`
+		Notes          []radiusNote   `json:"notes"`
+	}
+	radiusNote struct {
+		Kind     intent.Kind       `json:"kind"`
+		Title    string            `json:"title"`
+		State    string            `json:"state"`
+		Score    impact.Score      `json:"score"`
+		Location protocol.Location `json:"location"`
 	}
 	radiusChange struct {
 		ID            string                `json:"id"`
@@ -80,6 +89,10 @@ func (v *view) radius() radiusFolder {
 	r := radiusFolder{URI: v.folder.uri, Name: filepath.Base(v.folder.root), Base: v.report.Before.Name(), Unparsed: []string{}, Changes: []radiusChange{}}
 	for _, path := range v.report.Unparsed {
 		r.Unparsed = append(r.Unparsed, v.uri(path))
+	}
+	r.Notes = []radiusNote{}
+	for _, n := range v.folder.NotesReached(v.report, v.report.Changes...) {
+		r.Notes = append(r.Notes, radiusNote{n.Kind, n.Title, n.State(), n.Score, protocol.Location{URI: v.uri(n.File), Range: wholeLine(n.Line)}})
 	}
 	changes := slices.Clone(v.report.Changes)
 	slices.SortStableFunc(changes, func(a, b *impact.Change) int {

@@ -25,31 +25,24 @@ func (s *server) showSlice(ctx context.Context, a argument) (any, error) {
 
 // showImpact lists what a lens counts, each at a path:line that editors can jump to.
 func (s *server) showImpact(ctx context.Context, a argument) (any, error) {
-	subject, lists, err := s.lists(ctx, a)
+	l, err := s.listing(ctx, a)
 	if err != nil {
 		return nil, err
 	}
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "%s  %s:%d\n", oneLine(subject.QualifiedName()), oneLine(subject.Source.Path), subject.Line())
-	listed := 0
-	for _, which := range lists {
-		entries, err := subject.entries(which)
-		if err != nil {
-			return nil, err
-		}
-		if listed += len(entries); len(entries) > 0 {
+	fmt.Fprintf(table, "%s  %s\n", oneLine(l.name), oneLine(l.place))
+	for _, which := range l.lists {
+		if len(l.entries[which]) > 0 {
 			fmt.Fprintf(table, "\n%s\n", headings[which])
 		}
-		for _, e := range entries {
+		for _, e := range l.entries[which] {
 			row := fmt.Sprintf("\t%s:%d\t%s\t%s", oneLine(e.file.Path), e.file.Facts.Layout.Line(e.span.Start), oneLine(e.label), oneLine(e.detail))
 			fmt.Fprintln(table, strings.TrimSuffix(row, "\t"))
 		}
 	}
-	if doubts := subject.doubts(); len(doubts) > 0 {
-		fmt.Fprintf(table, "\nNot followed: %s.\n", strings.Join(doubts, ", "))
-	} else if listed == 0 && subject.Users == 0 {
-		fmt.Fprintf(table, "\nNo %ss.\n", subject.noun())
+	if l.footnote != "" {
+		fmt.Fprintf(table, "\n%s\n", l.footnote)
 	}
 	table.Flush()
 	return nil, s.show(ctx, "impact.txt", text.String())
@@ -57,7 +50,7 @@ func (s *server) showImpact(ctx context.Context, a argument) (any, error) {
 
 var headings = map[list]string{
 	findingsList: "Findings", brokenList: "Broken routes", callersList: "Uses", routesList: "Routes", entriesList: "Entry points",
-	testsList: "Tests", unknownList: "Possible uses",
+	testsList: "Tests", unknownList: "Possible uses", codeList: "Code",
 }
 
 // show opens a text in the editor, or else says where to find it.

@@ -51,6 +51,7 @@ func (s *server) announce() {
 		}
 		if v.report != nil {
 			now.add(v.report)
+			now.Errors += len(v.violations)
 		}
 	}
 	now.Routes, now.Problem = strconv.FormatUint(routes, 36), strings.Join(problems, "\n")

@@ -98,6 +98,9 @@ func folderWith(folders []*folder, subject ops.Subject) (*folder, error) {
 	var found *folder
 	var ids, misses []string
 	for _, f := range folders {
+		if f.NoteNamed(f.latest().graph, subject) != nil {
+			return f, nil
+		}
 		target, err := f.Resolve(f.latest().graph, subject)
 		if err != nil {
 			misses = append(misses, fmt.Sprintf("in %s: %v", f.root, err))

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/intent"
 )
 
 // maxLag is how long keystrokes may go on ending the updates for those before them.
@@ -27,7 +28,7 @@ func (f *folder) update() {
 		f.interrupt = cancel
 	}
 	old, wakes, reconfigure := f.view, f.wakes, f.reconfigure
-	v := &view{folder: f, graph: new(graph.Graph), documents: maps.Clone(f.documents), contracts: f.contracts}
+	v := &view{folder: f, graph: new(graph.Graph), documents: maps.Clone(f.documents), contracts: f.contracts, book: new(intent.Book), drifts: f.drifts}
 	f.reconfigure, f.onlyTyped = false, true
 	f.mu.Unlock()
 
@@ -71,6 +72,8 @@ func (f *folder) update() {
 	if old == nil || v.graph != old.graph {
 		f.stopClustering()
 		f.stopClustering = f.clusterLater(v)
+		f.stopDrifts()
+		f.stopDrifts = f.findDriftsLater(v)
 	}
 	if old == nil || v.report != old.report {
 		f.stopComparing()

@@ -11,6 +11,7 @@ import (
 	"github.com/faultline/faultline/index"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/intent"
 	"github.com/faultline/faultline/internal/ops"
 )
 
@@ -31,6 +32,10 @@ type view struct {
 	report  *impact.Report               // nil without a baseline
 	changes map[graph.Key]*impact.Change // of the declarations that exist now
 	damage  map[*impact.Change]damage    // of the changes that have findings
+
+	book       *intent.Book
+	violations []intent.Violation // the new ones
+	drifts     drifts
 
 	contracts contracts
 	fixes     fixes
@@ -55,6 +60,9 @@ func (v *view) load(ctx context.Context) (err error) {
 		return err
 	}
 	v.graph = v.snapshot.Graph()
+	if v.book = v.folder.Book(v.graph); v.report != nil {
+		v.violations = intent.NewViolations(v.book.Rules, v.report.Before.Graph(), v.graph)
+	}
 	for _, skipped := range ops.SkippedIn(v.graph) {
 		if skipped.Line > 0 {
 			v.mistakes = append(v.mistakes, skipped)

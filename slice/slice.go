@@ -59,6 +59,8 @@ type Options struct {
 	Depth     int // in edges
 	Budget    int // in cl100k tokens
 	Reserve   int // the part of the budget that the caller needs for words of its own
+	// Remarks are lines of text to stand at its head, such as the decisions that govern its code.
+	Remarks []string
 }
 
 // Validate reports an option that no slice can follow.

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/faultline/faultline/index"
+	"github.com/faultline/faultline/internal/tokens"
 )
 
 // Subject is something to slice. All those of one slice are of one snapshot.
@@ -21,6 +22,10 @@ func Cut(ctx context.Context, snapshot *index.Snapshot, options Options, subject
 	for _, subject := range subjects {
 		subject.propose(c)
 		fallback = min(fallback+subject.budget, defaultBudget)
+	}
+	for _, remark := range options.Remarks {
+		c.propose(piece{cut: func(e *excerpt) { e.note("%s", remark) }})
+		fallback += tokens.Count(remark)
 	}
 	if options.Mode == Full {
 		fallback = defaultBudget

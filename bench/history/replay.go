@@ -25,6 +25,7 @@ type history struct {
 type commit struct {
 	id string
 	*ops.CheckResult
+	judged *ops.JudgeResult
 }
 
 func git(ctx context.Context, dir string, args ...string) (string, error) {
@@ -66,7 +67,11 @@ func replay(ctx context.Context, checkout, clone string, r span) (h history, err
 		if err != nil {
 			return h, fmt.Errorf("at %s: %w", id, err)
 		}
-		h.commits = append(h.commits, commit{id[:10], result})
+		judged, err := service.Judge(ctx, ops.JudgeRequest{Base: ids[i]})
+		if err != nil {
+			return h, fmt.Errorf("at %s: %w", id, err)
+		}
+		h.commits = append(h.commits, commit{id[:10], result, judged})
 	}
 	return h, nil
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	_ "embed"
 	"fmt"
 	"maps"
@@ -10,6 +11,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 
 	"github.com/faultline/faultline/impact"
+	"github.com/faultline/faultline/internal/intent"
 )
 
 //go:embed verdicts.toml
@@ -20,6 +22,8 @@ type verdict struct {
 	Errors int
 	Real   bool
 	Why    string
+	// Reasons is the number for which the judge fails it, where that is not the number of Errors.
+	Reasons int
 }
 
 func loadVerdicts() (verdicts map[string]verdict, err error) {
@@ -38,9 +42,9 @@ func (c commit) count(score impact.Score) (n int) {
 
 func report(histories []history, verdicts map[string]verdict, verbose bool) string {
 	var table, details strings.Builder
-	table.WriteString("| Repository | Commits | With a real Error | With a false one | Not yet read | With a Warning | Warnings |\n|---|--:|--:|--:|--:|--:|---|\n")
+	table.WriteString("| Repository | Commits | With a real Error | With a false one | Not yet read | Failed by the judge | Of those, wrongly or not yet read | With a Warning | Warnings |\n|---|--:|--:|--:|--:|--:|--:|--:|---|\n")
 	for _, h := range histories {
-		var real, mistaken, unread, warned int
+		var real, mistaken, unread, failed, wronged, warned int
 		warnings := map[string]int{}
 		for _, c := range h.commits {
 			errors, v := c.count(impact.Hard), verdicts[c.id]
@@ -53,6 +57,19 @@ func report(histories []history, verdicts map[string]verdict, verbose bool) stri
 				fmt.Fprintf(&details, "- %s `%s`: %s\n", h.name, c.id, v.Why)
 			default:
 				mistaken++
+			}
+			if reasons := c.judged.Reasons; len(reasons) > 0 {
+				if failed++; !v.Real || len(reasons) != cmp.Or(v.Reasons, v.Errors) {
+					wronged++
+					for _, r := range reasons {
+						fmt.Fprintf(&details, "    %s %s:%d judge, %s: %s\n", c.id, r.File, r.Line, r.Check, r.Message)
+					}
+				}
+			}
+			for _, r := range c.judged.Advice {
+				if verbose && r.Check != intent.Findings {
+					fmt.Fprintf(&details, "    %s %s:%d advice, %s: %s\n", c.id, r.File, r.Line, r.Check, r.Message)
+				}
 			}
 			for _, change := range c.Changes {
 				if verbose && (change.Kind == impact.Contract || change.Now != "") {
@@ -69,7 +86,7 @@ func report(histories []history, verdicts map[string]verdict, verbose bool) stri
 				}
 			}
 		}
-		fmt.Fprintf(&table, "| %s | %d | %d | %d | %d | %d | %s |\n", h.name, len(h.commits), real, mistaken, unread, warned, byCode(warnings))
+		fmt.Fprintf(&table, "| %s | %d | %d | %d | %d | %d | %d | %d | %s |\n", h.name, len(h.commits), real, mistaken, unread, failed, wronged, warned, byCode(warnings))
 	}
 	return table.String() + "\n" + details.String()
 }

@@ -38,6 +38,17 @@ func writeCheck(w io.Writer, c gate.Check) error {
 	p.scoredRoutes(gate.RoutesAt(r, impact.Medium), "at risk")
 	p.scoredEntryPoints(r.Entries, impact.Hard, "broken")
 	p.scoredEntryPoints(r.Entries, impact.Medium, "at risk")
+	rows = nil
+	for _, n := range r.Notes {
+		rows = append(rows, []cell{{cyan, string(n.Kind)}, {plain, n.Title}, {plain, n.State()}, p.place(n.File, n.Line)})
+	}
+	p.section("Features and requirements reached", rows)
+
+	rows = nil
+	for _, rule := range r.BrokenRules {
+		rows = append(rows, []cell{p.place(rule.File, rule.Line), {plain, rule.Message}})
+	}
+	p.section(words.Count(len(rows), "forbidden use")+", which the judge fails", rows)
 	if r.Coverage != nil {
 		p.untested(r.Coverage.Gaps, untestedInCheck)
 	}

@@ -87,6 +87,7 @@ Exit status: 0 fine, 1 the check found something, 2 it could not run.`,
 	root.AddCommand(
 		lspCommand(), mcpCommand(), checkCommand(), fixCommand(), impactCommand(), testsCommand(), sliceCommand(), routesCommand(), routeCommand(),
 		searchCommand(), grepCommand(), traceCommand(), pathCommand(), cyclesCommand(), unusedCommand(), overviewCommand(),
+		whyCommand(), notesCommand(), recallCommand(), rememberCommand(), judgeCommand(), conflictsCommand(),
 		clustersCommand(), indexCommand(), exportCommand(), doctorCommand(), cacheCommand(), versionCommand(),
 	)
 	return root

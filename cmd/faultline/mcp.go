@@ -9,7 +9,8 @@ import (
 )
 
 func mcpCommand() *cobra.Command {
-	return &cobra.Command{
+	var mayWrite bool
+	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Run the MCP server, for an agent",
 		Long: `Run a server of the Model Context Protocol on standard input and output. An agent starts this by itself.
@@ -24,7 +25,9 @@ Where an editor has the workspace open, answers include its unsaved buffers.`,
 			if err != nil {
 				return err
 			}
-			return mcp.Serve(ctx, os.Stdin, os.Stdout, mcp.Options{Root: root, Version: currentVersion(), Detached: isDetached(cmd)})
+			return mcp.Serve(ctx, os.Stdin, os.Stdout, mcp.Options{Root: root, Version: currentVersion(), Detached: isDetached(cmd), MayWrite: mayWrite})
 		},
 	}
+	cmd.Flags().BoolVar(&mayWrite, "allow-writes", false, "let the agent write notes, which are marked as proposed")
+	return cmd
 }

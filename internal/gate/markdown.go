@@ -55,6 +55,16 @@ func (s *summary) write() {
 		s.paragraph("**%s broken or at risk**", words.Count(len(entries), "other entry point"))
 		list(s, entries, "entry point", func(e ops.EntryPoint) string { return e.Kind + " " + code(e.Name) })
 	}
+	if len(s.Notes) > 0 {
+		s.paragraph("**Features and requirements reached**")
+		list(s, s.Notes, "note", func(n ops.ReachedNote) string {
+			return fmt.Sprintf("%s: %s %s, in %s", n.State(), n.Kind, code(n.Title), code(s.path(n.File)))
+		})
+	}
+	if len(s.BrokenRules) > 0 {
+		s.paragraph("**%s**", words.Count(len(s.BrokenRules), "forbidden use"))
+		list(s, s.BrokenRules, "use", func(r ops.BrokenRule) string { return s.place(r.File, r.Line) + " " + prose(r.Message) })
+	}
 	if s.Coverage != nil {
 		fold(s, s.Coverage.Title(), s.Coverage.Untested, "route", func(r ops.HandledRoute) string { return code(r.Method + " " + r.Path) })
 	}

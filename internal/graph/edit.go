@@ -54,7 +54,7 @@ func (g *Graph) Apply(edit Edit) *Graph {
 		next.files = append(next.files, added...)
 		slices.SortFunc(next.files, byPath)
 	}
-	next.noted = g.notedAfter(edit)
+	next.noted, next.prose = g.selectionAfter(edit, g.noted, (*File).isNoted), g.selectionAfter(edit, g.prose, (*File).isProse)
 	if g.altersEntries(edit) {
 		next.entries = entriesOf(next.noted)
 	}
@@ -62,22 +62,29 @@ func (g *Graph) Apply(edit Edit) *Graph {
 	return next
 }
 
-func (g *Graph) notedAfter(edit Edit) []*File {
-	edited := make(map[string]bool, len(edit.Put))
-	for _, path := range edit.Remove {
-		edited[path] = true
-	}
-	for _, file := range edit.Put {
-		edited[file.Path] = true
-	}
-	noted := slices.DeleteFunc(slices.Clone(g.noted), func(f *File) bool { return edited[f.Path] })
-	for _, file := range edit.Put {
-		if file.isNoted() {
-			noted = append(noted, file)
+// selectionAfter returns the files that pass a test after an edit, given those that did before it.
+func (g *Graph) selectionAfter(edit Edit, before []*File, passes func(*File) bool) []*File {
+	var added []*File
+	dropped := map[*File]bool{}
+	drop := func(path string) {
+		if old := g.File(path); old != nil && passes(old) {
+			dropped[old] = true
 		}
 	}
-	slices.SortFunc(noted, byPath)
-	return noted
+	for _, path := range edit.Remove {
+		drop(path)
+	}
+	for _, file := range edit.Put {
+		if drop(file.Path); passes(file) {
+			added = append(added, file)
+		}
+	}
+	if len(added)+len(dropped) == 0 {
+		return before
+	}
+	after := append(slices.DeleteFunc(slices.Clone(before), func(f *File) bool { return dropped[f] }), added...)
+	slices.SortFunc(after, byPath)
+	return after
 }
 
 func byPath(a, b *File) int { return strings.Compare(a.Path, b.Path) }

@@ -18,6 +18,7 @@ type Graph struct {
 	files   []*File // sorted by path
 	routing Routing
 	noted   []*File // sorted by path
+	prose   []*File // sorted by path
 	entries []Registered
 
 	ids   table[nodeID]
@@ -77,6 +78,12 @@ func (g *Graph) Noted() []*File { return g.noted }
 func (f *File) isNoted() bool {
 	return f.Skipped != "" || f.Mistake != "" || len(f.SetUp) > 0 || len(f.Entries) > 0
 }
+
+// Prose returns the notes, the decision records and the configuration, sorted by path.
+// It is the same array for as long as none of them changes.
+func (g *Graph) Prose() []*File { return g.prose }
+
+func (f *File) isProse() bool { return f.Kind == Prose && len(f.Facts.Settings) > 0 }
 
 // File returns the file at path, or nil.
 func (g *Graph) File(path string) *File { return g.node(g.ids.get(ModuleKey(path))).file }

@@ -91,6 +91,12 @@ func (r *Reach) Symbols() []Reached {
 	return all
 }
 
+// Distance returns the number of edges from an origin to a symbol, and whether that was reached.
+func (r *Reach) Distance(key Key) (int, bool) {
+	distance := r.steps.get(r.graph.ids.get(key)).distance
+	return int(distance) - 1, distance > 0
+}
+
 // Files returns those of the origins and of all that was reached, sorted by path.
 func (r *Reach) Files() []*File {
 	files := map[*File]bool{}

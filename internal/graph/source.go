@@ -30,6 +30,7 @@ const (
 	TestCode            // named or placed as the language's test runners expect
 	Template            // only searched for the names that it mentions
 	Manifest            // marks or configures a project
+	Prose               // Markdown, which may be a note, or our own configuration
 )
 
 // Source is one version of a file, before it is linked.

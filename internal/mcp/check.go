@@ -78,6 +78,12 @@ func (r *reply) findings(c *ops.CheckResult) {
 	for _, change := range gate.RouteChanges(c) {
 		r.list("Changes for clients:", change.ID+" "+gate.Describe(change))
 	}
+	for _, rule := range c.BrokenRules {
+		r.list("Broken rules:", fmt.Sprintf("%s:%d %s", rule.File, rule.Line, rule.Message))
+	}
+	for _, n := range c.Notes[:min(len(c.Notes), fewRoutes)] {
+		r.list(words.Count(len(c.Notes), "note")+" reached:", fmt.Sprintf("%s (%s, %s): %s", n.File, n.Kind, n.State(), n.Title))
+	}
 	for _, cycle := range c.NewCycles {
 		r.list("Hints:", fmt.Sprintf("%s:%d %s", cycle.File, cycle.Line, cycle.Message()))
 	}

@@ -24,6 +24,8 @@ type Options struct {
 	Root, Version string
 	// Detached keeps it from any editor that has the workspace open.
 	Detached bool
+	// MayWrite lets the agent write notes.
+	MayWrite bool
 }
 
 const instructions = `Faultline knows the calls, routes and columns of this repository. Run check after each edit; slice each file:line that it lists.
@@ -43,7 +45,7 @@ func Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser, options Op
 	defer cancel()
 	preparing.Go(func() { trees.home.Prepare(ctx) })
 
-	s := &server{trees, sdk.NewServer(&sdk.Implementation{Name: "faultline", Title: "Faultline", Version: options.Version}, &sdk.ServerOptions{Instructions: instructions})}
+	s := &server{trees, sdk.NewServer(&sdk.Implementation{Name: "faultline", Title: "Faultline", Version: options.Version}, &sdk.ServerOptions{Instructions: instructions}), options.MayWrite}
 	s.addTools()
 	return converse(ctx, s.Server, in, out)
 }
@@ -51,6 +53,7 @@ func Serve(ctx context.Context, in io.ReadCloser, out io.WriteCloser, options Op
 type server struct {
 	*trees
 	*sdk.Server
+	mayWrite bool
 }
 
 // common has the arguments of every tool. The instructions describe them, once.
@@ -66,7 +69,11 @@ type arguments interface{ shared() common }
 
 // addReader adds a tool that writes nothing.
 func addReader[Arguments arguments](s *server, name, description string, run func(context.Context, *session.Session, Arguments) (*reply, error)) {
-	tool := &sdk.Tool{Name: name, Description: description, InputSchema: schemaOf[Arguments](), Annotations: &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}}
+	addTool(s, name, description, &sdk.ToolAnnotations{ReadOnlyHint: true, OpenWorldHint: new(false)}, run)
+}
+
+func addTool[Arguments arguments](s *server, name, description string, hints *sdk.ToolAnnotations, run func(context.Context, *session.Session, Arguments) (*reply, error)) {
+	tool := &sdk.Tool{Name: name, Description: description, InputSchema: schemaOf[Arguments](), Annotations: hints}
 	sdk.AddTool(s.Server, tool, func(ctx context.Context, _ *sdk.CallToolRequest, a Arguments) (result *sdk.CallToolResult, _ any, err error) {
 		var text string
 		if failure := panics.Try(func() {

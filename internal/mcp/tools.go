@@ -1,5 +1,7 @@
 package mcp
 
+import sdk "github.com/modelcontextprotocol/go-sdk/mcp"
+
 // The descriptions and schemas of all tools are in each request that an agent makes of its model.
 // A test holds them to their share of 2,000 tokens.
 func (s *server) addTools() {
@@ -14,4 +16,8 @@ func (s *server) addTools() {
 	addReader(s, "trace", "Show what uses a target and what it uses. Use it to go from a route to its tables, or a table to its routes. "+
 		"With to: a shortest chain between the two.", traceTool)
 	addReader(s, "overview", "Sum up the repository, or its import cycles, clusters or unused code. Use it first in one that is new to you.", overviewTool)
+	addReader(s, "judge", "Pass or fail the pending change, with the lines to mend and tests to run. Use it before you finish.", judgeTool)
+	addReader(s, "recall", "List the decisions, warnings and past failures on a target or query. Use it before you design a change.", recallTool)
+	addTool(s, "remember", "Write a note on a target. Use it when you learn what worked or failed.",
+		&sdk.ToolAnnotations{DestructiveHint: new(false), OpenWorldHint: new(false)}, s.rememberTool)
 }

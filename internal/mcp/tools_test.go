@@ -27,8 +27,8 @@ func TestSchemasAreSmall(t *testing.T) {
 		t.Errorf("%d tools take %d tokens, of %d", len(list.Tools), n, share)
 	}
 	for _, tool := range list.Tools {
-		if !tool.Annotations.ReadOnlyHint || !strings.Contains(tool.Description, "Use it") {
-			t.Errorf("%s is not marked read-only, or does not say when to use it", tool.Name)
+		if tool.Annotations.ReadOnlyHint == (tool.Name == "remember") || !strings.Contains(tool.Description, "Use it") {
+			t.Errorf("%s is wrongly marked as to writing, or does not say when to use it", tool.Name)
 		}
 	}
 }

@@ -31,6 +31,10 @@ type CheckResult struct {
 	Bounded []string `json:"bounded"`
 	// NewCycles has the imports that close a cycle. They fail no check.
 	NewCycles []NewCycle `json:"new_cycles"`
+	// BrokenRules has the sites that the change adds, and that a rule forbids. They fail the judge, and no check.
+	BrokenRules []BrokenRule `json:"broken_rules"`
+	// Notes has the features and requirements that the change reaches.
+	Notes []ReachedNote `json:"notes"`
 	// Silenced has the findings that a comment leaves out.
 	Silenced []Finding `json:"silenced"`
 	// Spread is that of the findings, in the order of repair.
@@ -130,6 +134,7 @@ func (s *Service) Check(ctx context.Context, request CheckRequest) (*CheckResult
 	result := Summarise(report)
 	result.addContracts(report.Now.Graph(), contracts)
 	result.Spread, result.Entries, result.NewCycles = spread, EntryPointsOf(report), s.NewCycles(report)
+	result.Notes, result.BrokenRules = s.NotesReached(report, report.Changes...), s.brokenRules(report)
 	if request.Tests {
 		result.Coverage = CoverageOf(report)
 	}

@@ -14,6 +14,7 @@ import (
 	"github.com/faultline/faultline/internal/dossier"
 	"github.com/faultline/faultline/internal/explore"
 	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/intent"
 	"github.com/faultline/faultline/internal/search"
 )
 
@@ -38,6 +39,7 @@ type Service struct {
 type memory struct {
 	search  search.Index
 	imports explore.Imports
+	notes   intent.Shelf
 }
 
 func (s *Service) memory() *memory {

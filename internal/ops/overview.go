@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/faultline/faultline/index"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
@@ -21,6 +22,10 @@ type OverviewResult struct {
 	Entries   Rankings `json:"entry_points"` // by kind and file
 	Tables    Rankings `json:"tables"`       // by the declarations that use them
 	Central   Rankings `json:"central"`      // declarations, by the files outside tests that use them
+	// RecentNotes has those that give a date, the latest first.
+	RecentNotes []Note `json:"recent_notes"`
+	StaleNotes  []Note `json:"stale_notes"`
+	Notes       int    `json:"notes"`
 
 	Files      int       `json:"files"`
 	Tests      int       `json:"tests"`
@@ -83,8 +88,29 @@ func (s *Service) Overview(ctx context.Context, _ struct{}) (*OverviewResult, er
 	result.Languages, result.Clusters, result.Entries = ranked(lines), ranked(clusters), ranked(entries)
 	result.Routes = ranked(routeGroups(g.Routes()))
 	result.Tables, result.Central = mostUsed(g)
+	if err := s.brief(ctx, snapshot, result); err != nil {
+		return nil, err
+	}
 	result.Text = result.fit()
 	return result, nil
+}
+
+// maxRecent is how many notes are recent.
+const maxRecent = 10
+
+func (s *Service) brief(ctx context.Context, snapshot *index.Snapshot, result *OverviewResult) error {
+	r := s.Book(snapshot.Graph()).Against(snapshot)
+	notes, err := s.describeNotes(ctx, r, r.Notes)
+	result.Notes, result.RecentNotes, result.StaleNotes = len(notes), []Note{}, []Note{}
+	slices.SortStableFunc(notes, func(a, b Note) int { return strings.Compare(b.Date, a.Date) })
+	for _, n := range notes {
+		if n.Stale {
+			result.StaleNotes = append(result.StaleNotes, n)
+		} else if n.Date != "" && len(n.SupersededBy) == 0 && len(result.RecentNotes) < maxRecent {
+			result.RecentNotes = append(result.RecentNotes, n)
+		}
+	}
+	return err
 }
 
 // routeGroups counts routes by the first parts of their paths. It takes one more part for a group that has over a third of them.

@@ -23,6 +23,9 @@ func (r *OverviewResult) fit() string {
 // text gives each list up to some number of items, and twice that where they are short.
 func (r *OverviewResult) text(longest int) string {
 	var out strings.Builder
+	if r.Notes > 0 {
+		fmt.Fprintf(&out, "%s, ", words.Count(r.Notes, "note"))
+	}
 	fmt.Fprintf(&out, "%s, %s, %s.\n", words.Count(r.Files, "file"), words.Count(r.Tests, "test"), words.Count(r.Unresolved, "unresolved call"))
 	if len(r.Skipped) > 0 {
 		fmt.Fprintf(&out, "%s could not be read.\n", words.Count(len(r.Skipped), "file"))
@@ -45,6 +48,16 @@ func (r *OverviewResult) text(longest int) string {
 	list(words.Count(r.Entries.sum(), "other entry point"), "\n  ", r.Entries, (longest+1)/2)
 	list(words.Count(len(r.Tables), "table")+", by users", ", ", r.Tables, 2*longest)
 	list("Most depended on, by files that use it", "\n  ", r.Central[:min(len(r.Central), longest)], longest)
+	notes := func(heading string, all []Note) {
+		for i, n := range all[:min(len(all), (longest+2)/3)] {
+			if i == 0 {
+				fmt.Fprintf(&out, "\n%s:\n", heading)
+			}
+			fmt.Fprintf(&out, "  %s (%s): %s\n", n.File, n.Label, n.Title)
+		}
+	}
+	notes(words.Count(len(r.StaleNotes), "stale note"), r.StaleNotes)
+	notes("Recent notes", r.RecentNotes)
 	return out.String()
 }
 

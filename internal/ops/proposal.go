@@ -74,6 +74,7 @@ func (s *Service) Propose(ctx context.Context, request ProposalRequest) (_ *Prop
 	}
 	result := &ProposalResult{Summarise(proposed), len(pending.Findings), len(remaining.Findings)}
 	result.Base, result.NewCycles, result.Entries = "the present", s.NewCycles(proposed), EntryPointsOf(proposed)
+	result.Notes, result.BrokenRules = s.NotesReached(proposed, proposed.Changes...), s.brokenRules(proposed)
 	return result, nil
 }
 

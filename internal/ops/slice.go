@@ -8,6 +8,7 @@ import (
 
 	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/index"
+	"github.com/faultline/faultline/internal/intent"
 	"github.com/faultline/faultline/slice"
 )
 
@@ -69,7 +70,7 @@ func (s *Service) cut(ctx context.Context, request SliceRequest, options slice.O
 		if err != nil {
 			return nil, err
 		}
-		return slice.Cut(ctx, report.Now, options, slice.Change(report))
+		return s.cutWithNotes(ctx, report.Now, options, nil, slice.Change(report))
 	}
 
 	snapshot, err := s.Workspace.Snapshot(ctx)
@@ -85,17 +86,28 @@ func (s *Service) cut(ctx context.Context, request SliceRequest, options slice.O
 			return nil, err
 		}
 	}
-	subjects := make([]slice.Subject, len(asked))
-	for i, subject := range asked {
+	var subjects []slice.Subject
+	var notes []*intent.Note
+	for _, subject := range asked {
+		if n := s.NoteNamed(snapshot.Graph(), subject); n != nil {
+			covered := s.noteSubjects(snapshot, n)
+			if len(covered) == 0 {
+				return nil, fmt.Errorf("%s covers no code, and nor does a note that serves it", n.Path)
+			}
+			notes, subjects = append(notes, n), append(subjects, covered...)
+			continue
+		}
 		target, err := s.Resolve(snapshot.Graph(), subject)
 		if err != nil {
 			return nil, err
 		}
-		if subjects[i], err = target.forSlice(report, options.Mode); err != nil {
+		found, err := target.forSlice(report, options.Mode)
+		if err != nil {
 			return nil, err
 		}
+		subjects = append(subjects, found)
 	}
-	return slice.Cut(ctx, snapshot, options, subjects...)
+	return s.cutWithNotes(ctx, snapshot, options, notes, subjects...)
 }
 
 const maxSubjects = 50

@@ -33,6 +33,16 @@ func stem(word string) string {
 	return env.Current()
 }
 
+// Stems returns those of the words of a text that say something.
+func Stems(text string) (stems []string) {
+	for _, word := range words.Split(text) {
+		if !fillers[word] {
+			stems = append(stems, stem(word))
+		}
+	}
+	return stems
+}
+
 func (v *vocabulary) learn(word string) term {
 	t, known := v.byWord[word]
 	if !known {

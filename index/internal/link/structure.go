@@ -33,6 +33,9 @@ func (s *State) structureAfter(changes []Change) *structure {
 	}
 	if slices.ContainsFunc(changes, func(c Change) bool {
 		old := s.Graph.File(c.Path)
+		if c.Source != nil && c.Source.Kind == graph.Prose {
+			return false
+		}
 		return old == nil || c.Source == nil || structureSum(old.Source) != structureSum(c.Source)
 	}) {
 		return new(structure)

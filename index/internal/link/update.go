@@ -142,7 +142,7 @@ func (u *update) updateLayout(changes []Change) {
 	}
 	var paths []string
 	for _, source := range u.sources() {
-		if source.Kind != graph.Template {
+		if source.Kind != graph.Template && source.Kind != graph.Prose {
 			paths = append(paths, source.Path)
 		}
 	}

@@ -60,11 +60,14 @@ func (s *Survey) Baseline(ctx context.Context, ref string, earlier *Baseline) (*
 	if err != nil {
 		return nil, err
 	}
+	return s.baselineAt(ctx, revisions, earlier)
+}
 
+func (s *Survey) baselineAt(ctx context.Context, revisions map[string]revision, earlier *Baseline) (*Baseline, error) {
 	if earlier != nil && maps.Equal(earlier.revisions, revisions) {
 		return earlier, nil
 	}
-	b := &Baseline{Files: make(map[string]Hash, len(s.files)), tree: t, revisions: revisions, longIDs: map[string]string{}}
+	b := &Baseline{Files: make(map[string]Hash, len(s.files)), tree: s.tree, revisions: revisions, longIDs: map[string]string{}}
 	b.Ref, b.Commit = summarize(revisions)
 	lists, errs := inParallel(b.inherit(earlier), func(repository string) ([]treeEntry, error) { return b.filesIn(ctx, repository, s) })
 	if err := cmp.Or(errs...); err != nil {

@@ -23,10 +23,15 @@ type Config struct {
 	Exclude []string // globs; they win over Include
 	Base    string   // the ref that the baseline is measured from
 	Forbid  []Forbid
+	// BadRules has the first mistake of each rule that is left out of Forbid.
+	BadRules []ConfigError
 }
 
 // Forbid says that files matching From must not depend on those matching To.
-type Forbid struct{ From, To, Reason string }
+type Forbid struct {
+	From, To, Reason string
+	Line             int
+}
 
 // ConfigError is the first mistake in ConfigFile.
 type ConfigError struct {
@@ -50,12 +55,12 @@ func (t *Tree) readConfig() (Config, error) {
 	if err != nil {
 		return Config{}, &ConfigError{Line: 1, Message: err.Error()}
 	}
-	return parseConfig(content.Text)
+	return ParseConfig(content.Text)
 }
 
-// parseConfig checks values itself, as the decoder's messages speak of Go's
+// ParseConfig reads the text of ConfigFile. It checks values itself, as the decoder's messages speak of Go's
 // types and it cannot place a value that is well typed but wrong.
-func parseConfig(text []byte) (Config, error) {
+func ParseConfig(text []byte) (Config, error) {
 	var document map[string]any
 	if err := toml.Unmarshal(text, &document); err != nil {
 		mistake := &ConfigError{Line: 1, Message: strings.TrimPrefix(err.Error(), "toml: ")}
@@ -78,9 +83,7 @@ func parseConfig(text []byte) (Config, error) {
 		case "base":
 			config.Base = c.text(at, value)
 		case "forbid":
-			for i, table := range c.list(at, value, "must be written as [[forbid]] tables") {
-				config.Forbid = append(config.Forbid, c.forbid(at.item(i), table))
-			}
+			config.addRules(c.lines, at, value)
 		default:
 			c.fail(at, "unknown key; the keys are include, exclude, base and forbid")
 		}
@@ -89,6 +92,22 @@ func parseConfig(text []byte) (Config, error) {
 		return Config{}, c.first
 	}
 	return config, nil
+}
+
+// addRules lets no mistake in one rule spoil anything else.
+func (config *Config) addRules(lines map[string]int, at place, value any) {
+	whole := configChecker{lines: lines}
+	for i, table := range whole.list(at, value, "must be written as [[forbid]] tables") {
+		c := configChecker{lines: lines}
+		if rule := c.forbid(at.item(i), table); c.first == nil {
+			config.Forbid = append(config.Forbid, rule)
+		} else {
+			config.BadRules = append(config.BadRules, *c.first)
+		}
+	}
+	if whole.first != nil {
+		config.BadRules = append(config.BadRules, *whole.first)
+	}
 }
 
 type configChecker struct {
@@ -140,8 +159,7 @@ func (c *configChecker) globs(at place, value any) []string {
 }
 
 func (c *configChecker) forbid(at place, value any) Forbid {
-	var rule Forbid
-	before := c.first
+	rule := Forbid{Line: c.lines[at.exact]}
 	table, _ := value.(map[string]any)
 	for _, key := range slices.Sorted(maps.Keys(table)) {
 		switch key {
@@ -156,7 +174,7 @@ func (c *configChecker) forbid(at place, value any) Forbid {
 		}
 	}
 	// A misspelt key is the better thing to report than the one it leaves missing.
-	if c.first == before && (rule.From == "" || rule.To == "") {
+	if c.first == nil && (rule.From == "" || rule.To == "") {
 		c.fail(at, `needs both "from" and "to"`)
 	}
 	return rule

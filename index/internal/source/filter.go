@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/bmatcuk/doublestar/v4"
+	"github.com/faultline/faultline/internal/globs"
 )
 
 // foreignFolders never hold a project's own code.
@@ -44,64 +44,28 @@ func isMinified(name string) bool {
 	return false
 }
 
-// globs match as in .gitignore: one without a slash matches at any depth, any
-// other starts at the root, and one that matches a folder covers all within.
-type globs []string
-
-func newGlobs(patterns []string) globs {
-	var g globs
-	for _, pattern := range patterns {
-		if pattern = strings.TrimSuffix(pattern, "/"); pattern == "" {
-			continue
-		}
-		if pattern == "." {
-			pattern = "**"
-		} else if !strings.Contains(pattern, "/") {
-			pattern = "**/" + pattern
-		}
-		pattern = strings.TrimPrefix(path.Clean(pattern), "/")
-		g = append(g, pattern)
-		if !strings.HasSuffix(pattern, "**") {
-			g = append(g, pattern+"/**")
-		}
-	}
-	return g
-}
-
-func (g globs) match(name string) bool {
-	return slices.ContainsFunc(g, func(glob string) bool { return doublestar.MatchUnvalidated(glob, name) })
-}
-
-// mayMatchIn reports whether a path under dir could match.
-func (g globs) mayMatchIn(dir string) bool {
-	return slices.ContainsFunc(g, func(glob string) bool {
-		base, _ := doublestar.SplitPattern(glob)
-		return base == "." || strings.HasPrefix(base+"/", dir+"/") || strings.HasPrefix(dir, base+"/")
-	})
-}
-
 // rules judge a path by its spelling alone.
 type rules struct {
 	wanted           func(string) bool
-	include, exclude globs
+	include, exclude globs.Set
 }
 
 func newRules(config Config, o Options) rules {
 	return rules{
 		wanted:  o.Wanted,
-		include: newGlobs(config.Include),
-		exclude: newGlobs(slices.Concat(config.Exclude, o.Exclude)),
+		include: globs.New(config.Include...),
+		exclude: globs.New(slices.Concat(config.Exclude, o.Exclude)...),
 	}
 }
 
 func (r rules) file(name string) bool {
 	return (r.wanted == nil || r.wanted(name)) && !isMinified(name) && path.Base(name) != ".git" &&
-		(len(r.include) == 0 || r.include.match(name)) && !r.exclude.match(name)
+		(name == ConfigFile || (len(r.include) == 0 || r.include.Match(name)) && !r.exclude.Match(name))
 }
 
 func (r rules) folder(dir string) bool {
 	return !slices.Contains(foreignFolders, path.Base(dir)) &&
-		(len(r.include) == 0 || r.include.mayMatchIn(dir)) && !r.exclude.match(dir)
+		(len(r.include) == 0 || r.include.MayMatchIn(dir)) && !r.exclude.Match(dir)
 }
 
 // filter applies everything but the ignore files. It remembers what it saw on

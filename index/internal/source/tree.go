@@ -27,9 +27,17 @@ type Options struct {
 	Wanted func(path string) bool
 	// Exclude adds globs to those of the configuration.
 	Exclude []string
+	// Terms, if they are set, stand in for those of the configuration.
+	Terms *Terms
 	// Staged takes the files, and the configuration, from git's index in place
 	// of the disk. Such a Tree is for one listing, and cannot be watched.
 	Staged bool
+}
+
+// Terms say which files are read, and what they are compared with.
+type Terms struct {
+	Include, Exclude []string
+	Base             string
 }
 
 // Tree is the files under one root. It is safe for concurrent use.
@@ -62,6 +70,9 @@ func Open(root string, o Options) (*Tree, error) {
 		}
 	}
 	t.config, err = t.readConfig()
+	if o.Terms != nil {
+		t.config.Include, t.config.Exclude, t.config.Base = o.Terms.Include, o.Terms.Exclude, o.Terms.Base
+	}
 	t.rules = newRules(t.config, o)
 	return t, err
 }
@@ -112,6 +123,9 @@ func (t *Tree) rel(abs string) (string, bool) {
 	name, err := filepath.Rel(t.realRoot, abs)
 	return filepath.ToSlash(name), err == nil && filepath.IsLocal(name)
 }
+
+// Has reports whether anything is at a path under the root.
+func (t *Tree) Has(name string) bool { return isLocal(name) && t.exists(name) }
 
 func (t *Tree) exists(name string) bool {
 	_, err := os.Lstat(t.abs(name))

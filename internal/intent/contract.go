@@ -1,0 +1,198 @@
+package intent
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/faultline/faultline/internal/dossier"
+	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
+	"github.com/faultline/faultline/internal/words"
+)
+
+// A fingerprint is a contract in words, so that a reviewer can read it and a stale note can say what
+// changed. It leaves out the target's own name, its body, and all that formatting can alter.
+// Notes keep these texts: they are part of the format, and a test holds them.
+
+const (
+	maxContract  = 600 // bytes; a digest stands for the rest
+	outlineDepth = 3
+	spellDepth   = 8
+)
+
+// contract returns that of a target, or "" if it stands for no code that is indexed.
+func (r *Reading) contract(t Target) string {
+	contract, known := r.contracts[t.key]
+	if known {
+		return contract
+	}
+	switch code := r.find(t); {
+	case code.Empty() || slices.ContainsFunc(code.Symbols, func(s graph.Symbol) bool { return s.Source.Skipped != "" && !t.IsPlace() }):
+	case t.IsPlace():
+		contract = placeContract(code.Symbols)
+	case t.form == routeForm:
+		c := r.describe(code.Routes[0])
+		contract = "(" + strings.Join(dossier.Takes(c, outlineDepth), ", ") + ") -> " + dossier.Outline(c.Response, outlineDepth)
+	default:
+		contract = contractOf(code.Symbols[0])
+	}
+	if len(contract) > maxContract {
+		contract = words.Clip([]byte(contract), maxContract) + digest(contract)
+	}
+	r.contracts[t.key] = contract
+	return contract
+}
+
+func digest(text string) string { return fmt.Sprintf(" #%.4x", sha256.Sum256([]byte(text))) }
+
+// placeContract sums up what the files outside tests offer to others.
+func placeContract(modules []graph.Symbol) string {
+	var all []string
+	for _, module := range modules {
+		for s := range membersOf(module) {
+			if module.Source.Kind == graph.Code && s.Decl().Kind != facts.Variable {
+				all = append(all, s.Name()+" "+contractOf(s))
+				for method := range membersOf(s) {
+					all = append(all, method.QualifiedName()+" "+contractOf(method))
+				}
+			}
+		}
+	}
+	slices.Sort(all)
+	return words.Count(len(all), "declaration") + digest(strings.Join(all, "\n"))
+}
+
+// membersOf yields the public declarations of a module or class, by name.
+func membersOf(scope graph.Symbol) func(yield func(graph.Symbol) bool) {
+	return func(yield func(graph.Symbol) bool) {
+		for _, b := range scope.Source.Facts.BindingsOf(scope.Index) {
+			s := scope.Source.Symbol(b.Decl)
+			private := strings.HasPrefix(s.Name(), "#") || strings.HasPrefix(s.Name(), "_") && !strings.HasSuffix(s.Name(), "__")
+			if b.Decl != facts.Module && !private && !yield(s) {
+				return
+			}
+		}
+	}
+}
+
+func contractOf(s graph.Symbol) string {
+	f, d := s.Source.Facts, s.Decl()
+	switch {
+	case d.Kind.Callable():
+		return signature(s)
+	case d.Kind != facts.Class:
+		return d.Kind.String() + typed(s)
+	}
+	var members []string
+	for member := range membersOf(s) {
+		if name := member.Name(); member.Decl().Kind == facts.Field {
+			members = append(members, name+typed(member))
+		} else if name == "__init__" || name == "constructor" || d.Form == facts.Interface {
+			members = append(members, name+" "+contractOf(member))
+		}
+	}
+	return "class(" + spellAll(f, f.List(d.Bases), spellDepth) + ") {" + strings.Join(members, "; ") + "}"
+}
+
+// typed gives the annotation and the value of a variable or a field. What a method assigns is part of that one's body.
+func typed(s graph.Symbol) (text string) {
+	f, d := s.Source.Facts, s.Decl()
+	if d.Flags&facts.Optional != 0 {
+		text = "?"
+	}
+	text += spellAfter(": ", f, d.Type)
+	if f.Decls[f.Runner(d.Stmt)].Kind.Callable() {
+		return text
+	}
+	return text + spellAfter(" = ", f, f.Assigned(s.Index))
+}
+
+func signature(s graph.Symbol) string {
+	f, d := s.Source.Facts, s.Decl()
+	var params []string
+	for _, p := range s.Params() {
+		mark := map[facts.ParamKind]string{facts.Rest: "*", facts.RestKeywords: "**"}[p.Kind]
+		if p.Kind == facts.KeywordOnly && !slices.ContainsFunc(params, func(other string) bool { return strings.HasPrefix(other, "*") }) {
+			params = append(params, "*")
+		}
+		params = append(params, mark+f.Name(p.Name)+spellAfter(": ", f, p.Type)+spellAfter(" = ", f, p.Default))
+	}
+	var traits string
+	for _, trait := range []struct {
+		flag facts.DeclFlags
+		word string
+	}{{facts.Async, "async "}, {facts.Generator, "generator "}, {facts.Getter, "getter "}} {
+		if d.Flags&trait.flag != 0 {
+			traits += trait.word
+		}
+	}
+	return traits + "(" + strings.Join(params, ", ") + ")" + spellAfter(" -> ", f, d.Type)
+}
+
+func spellAfter(prefix string, f *facts.File, id facts.ExprID) string {
+	if id == 0 {
+		return ""
+	}
+	return prefix + spell(f, id, spellDepth)
+}
+
+func spellAll(f *facts.File, ids []int32, depth int) string {
+	parts := make([]string, len(ids))
+	for i, id := range ids {
+		parts[i] = spell(f, facts.ExprID(id), depth)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// spell writes an expression in one way for all languages. What it cannot write is "…".
+func spell(f *facts.File, id facts.ExprID, depth int) string {
+	if depth == 0 {
+		return "…"
+	}
+	x := &f.Exprs[id]
+	name := func() string { return f.Name(facts.NameID(x.A)) }
+	a := func() string { return spell(f, facts.ExprID(x.A), depth-1) }
+	b := func() string { return spell(f, x.Operand(), depth-1) }
+	parts := func() string { return spellAll(f, f.Parts(x), depth-1) }
+	switch x.Kind {
+	case facts.Name, facts.Number, facts.Boolean:
+		return name()
+	case facts.String:
+		return strconv.Quote(name())
+	case facts.Nothing:
+		return "nothing"
+	case facts.Member:
+		return b() + "." + name()
+	case facts.Keyword:
+		return name() + "=" + b()
+	case facts.Form:
+		if x.B == 0 {
+			return name()
+		}
+		return name() + " " + b()
+	case facts.Call:
+		return b() + "(" + parts() + ")"
+	case facts.Index:
+		return b() + "[" + strings.TrimSuffix(strings.TrimPrefix(a(), "("), ")") + "]"
+	case facts.List:
+		return "[" + parts() + "]"
+	case facts.Tuple, facts.Either:
+		return "(" + parts() + ")"
+	case facts.Set, facts.Dict:
+		return "{" + parts() + "}"
+	case facts.Pair:
+		return a() + ": " + b()
+	case facts.Union:
+		return spell(f, facts.ExprID(x.A), depth) + " | " + b()
+	case facts.Object:
+		var fields []string
+		for _, binding := range f.BindingsOf(facts.DeclID(x.A)) {
+			fields = append(fields, f.Name(binding.Name))
+		}
+		return "{" + strings.Join(fields, ", ") + "}"
+	}
+	return "…"
+}
