@@ -1,6 +1,7 @@
 package explore
 
 import (
+	"path"
 	"slices"
 	"strings"
 
@@ -36,6 +37,7 @@ func Unused(g *graph.Graph) (found Unreached) {
 		m.link(file, imported)
 		noteUnlinkedNames(file, spoken)
 	}
+	m.joinBuilds()
 	for _, route := range g.Routes() {
 		m.mark(append(dossier.Code(route), g.Around(route)...)...)
 	}
@@ -92,6 +94,26 @@ func (m *marker) link(file *graph.File, imported map[string]bool) {
 		}
 		if lead(s.Key(), owner); goesWithItsOwner(m.graph, s) {
 			lead(owner, s.Key())
+		}
+	}
+}
+
+// joinBuilds has the declarations of one name in a package live together. They are for different builds, and uses lead to only one.
+func (m *marker) joinBuilds() {
+	type name struct{ folder, pack, qualified string }
+	first := map[name]graph.Key{}
+	for _, file := range m.graph.Files() {
+		if file.Kind != graph.Code || file.Facts.Package == 0 {
+			continue
+		}
+		folder, pack := path.Dir(file.Path), file.Facts.Name(file.Facts.Package)
+		for id := 1; id < len(file.Keys); id++ {
+			key, n := file.Keys[id], name{folder, pack, file.Symbol(facts.DeclID(id)).QualifiedName()}
+			if twin, seen := first[n]; seen {
+				m.leads[key], m.leads[twin] = append(m.leads[key], twin), append(m.leads[twin], key)
+			} else {
+				first[n] = key
+			}
 		}
 	}
 }
