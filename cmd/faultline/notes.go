@@ -135,7 +135,7 @@ func rememberCommand() *cobra.Command {
 	var request ops.RememberRequest
 	flags := cmd.Flags()
 	flags.StringVar((*string)(&request.Kind), "kind", string(intent.Learning), "its `kind`: requirement, feature, decision, warning, pattern or learning")
-	flags.StringVar((*string)(&request.Outcome), "outcome", "", "how it turned out: `worked` or failed")
+	flags.StringVar((*string)(&request.Outcome), "outcome", "", "its `outcome`: worked or failed")
 	flags.StringArrayVar(&request.Covers, "covers", nil, "a `target`, folder or glob that it is about; may be repeated")
 	flags.StringArrayVar(&request.Serves, "serves", nil, "a `note` that it serves; may be repeated")
 	flags.StringArrayVar(&request.Supersedes, "supersedes", nil, "a `note` whose place it takes; may be repeated")
