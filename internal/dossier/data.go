@@ -23,7 +23,7 @@ func Accesses(g *graph.Graph, functions ...graph.Key) (all []Access) {
 	d := descend(g, functions, func(use graph.Use, target graph.Symbol) bool {
 		inline := target.Decl().Kind == facts.Function && target.Decl().Parent != facts.Module
 		if target.Decl().Kind == facts.Variable {
-			return use.Kind.Spreads() && !isRouter(g, target) // it may hold a query, a dependency or a wrapped function
+			return use.Kind.Spreads() && !g.IsRouter(target.Key()) // it may hold a query, a dependency or a wrapped function
 		}
 		return use.Kind == graph.RunsBefore || use.Kind == graph.Calls && target.Decl().Kind != facts.Class || use.Kind == graph.References && inline
 	})
@@ -86,17 +86,12 @@ func Code(route graph.Route) []graph.Key { return append([]graph.Key{route.Handl
 // Runs returns a test for the declarations that a route runs or refers to.
 func Runs(g *graph.Graph, route graph.Route) func(graph.Key) bool {
 	d := descend(g, append([]graph.Key{route.Handler}, g.Around(route)...), func(use graph.Use, target graph.Symbol) bool {
-		return use.Kind.Spreads() && !isRouter(g, target)
+		return use.Kind.Spreads() && !g.IsRouter(target.Key())
 	})
 	return func(key graph.Key) bool {
 		_, reached := d.from[key]
 		return reached
 	}
-}
-
-func isRouter(g *graph.Graph, s graph.Symbol) bool {
-	role, has := g.Role(s.Key())
-	return has && role.Kind == graph.Router
 }
 
 // descent is a walk down from some declarations.

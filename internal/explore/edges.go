@@ -118,8 +118,3 @@ func Keys(s graph.Symbol) (keys []graph.Key) {
 	}
 	return keys
 }
-
-func isRouter(g *graph.Graph, s graph.Symbol) bool {
-	role, has := g.Role(s.Key())
-	return has && role.Kind == graph.Router
-}

@@ -129,7 +129,7 @@ func (t *Trace) step(from []Node, way, depth int) (next []Node) {
 			if way < 0 {
 				far = e.From
 			}
-			if t.place(far, depth) && !isRouter(t.graph, far.Symbol) {
+			if t.place(far, depth) && !t.graph.IsRouter(far.Symbol.Key()) {
 				next = append(next, far)
 			}
 		}

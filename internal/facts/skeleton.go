@@ -204,6 +204,18 @@ func (e *Expr) Def() DefID { return DefID(e.B) }
 // Parts returns the list of an expression that has one.
 func (f *File) Parts(e *Expr) []int32 { return f.List(ListID(e.A)) }
 
+// Items returns those of a list or a tuple that is written out, or else the expression itself.
+func (f *File) Items(id ExprID) (items []ExprID) {
+	x := &f.Exprs[id]
+	if x.Kind != List && x.Kind != Tuple {
+		return []ExprID{id}
+	}
+	for _, part := range f.Parts(x) {
+		items = append(items, ExprID(part))
+	}
+	return items
+}
+
 // Callback returns the first expression within a Lambda, and the definition of
 // each of its parameters, which may be none.
 func (f *File) Callback(id ExprID) (first ExprID, params []int32) {

@@ -110,6 +110,12 @@ func (g *Graph) Role(key Key) (Role, bool) {
 	return Role{}, false
 }
 
+// IsRouter reports whether a symbol holds a router.
+func (g *Graph) IsRouter(key Key) bool {
+	role, has := g.Role(key)
+	return has && role.Kind == Router
+}
+
 // Unresolved counts the calls of a name whose target is not known.
 func (g *Graph) Unresolved(name string) int { return int(g.unresolved.get(nameKey(name))) }
 

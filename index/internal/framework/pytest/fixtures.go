@@ -108,7 +108,7 @@ func pluggedIn(e *link.Evaluator, conftest *link.Value, candidates []graph.Symbo
 	}
 	f := e.Read(list)
 	search := func(worth func(plugin, file string) bool) {
-		for _, id := range slices.Backward(itemsOf(f, f.Assigned(list.Index))) {
+		for _, id := range slices.Backward(f.Items(f.Assigned(list.Index))) {
 			plugin := f.Literal(id)
 			if plugin != "" && slices.ContainsFunc(candidates, func(s graph.Symbol) bool { return worth(plugin, s.Source.Path) }) {
 				fixtures = append(fixtures, within(e, e.Import(list.Source, plugin), candidates)...)
@@ -140,16 +140,4 @@ func nameOf(e *link.Evaluator, fixture graph.Symbol) string {
 		}
 		return python.FixtureName(e.Read(fixture), fixture.Index)
 	})
-}
-
-// itemsOf returns those of a list or a tuple that is written out, and anything else itself.
-func itemsOf(f *facts.File, id facts.ExprID) (items []facts.ExprID) {
-	x := &f.Exprs[id]
-	if x.Kind != facts.List && x.Kind != facts.Tuple {
-		return []facts.ExprID{id}
-	}
-	for _, part := range f.Parts(x) {
-		items = append(items, facts.ExprID(part))
-	}
-	return items
 }

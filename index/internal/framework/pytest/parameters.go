@@ -55,7 +55,7 @@ func positionIn(e *link.Evaluator, source *graph.Source, mark facts.ExprID, name
 
 // wordsOf reads names that are given as a list, or as one string with commas.
 func wordsOf(f *facts.File, id facts.ExprID) (words []string) {
-	for _, item := range itemsOf(f, id) {
+	for _, item := range f.Items(id) {
 		words = append(words, strings.FieldsFunc(f.Literal(item), func(r rune) bool { return r == ',' || r == ' ' })...)
 	}
 	return words
@@ -69,7 +69,7 @@ func marksOf(s graph.Symbol) (marks []facts.ExprID) {
 	}
 	if !s.Decl().Kind.Callable() {
 		if b := f.Binding(s.Index, "pytestmark"); b != nil {
-			marks = append(marks, itemsOf(f, f.Defs[b.Def].Value)...)
+			marks = append(marks, f.Items(f.Defs[b.Def].Value)...)
 		}
 	}
 	return slices.DeleteFunc(marks, func(id facts.ExprID) bool { return f.Exprs[id].Kind != facts.Call })

@@ -32,7 +32,7 @@ func linkModel(l *link.FileLinker, model *link.Value) {
 	l.Store(graph.Store{Table: t.name, Decl: model.Symbol.Key()})
 	columns, f := columnsOf(l.Evaluator, model, t.parent), l.Source.Facts
 	if b := f.Binding(model.Symbol.Index, "__table_args__"); b != nil {
-		for _, arg := range items(f, declaration(l.Evaluator, l.Source.Symbol(b.Decl))) {
+		for _, arg := range f.Items(declaration(l.Evaluator, l.Source.Symbol(b.Decl))) {
 			linkConstraint(l, arg, t.name, columns)
 		}
 	}
@@ -143,7 +143,7 @@ func linkConstraint(l *link.FileLinker, id facts.ExprID, table string, columns [
 	case "CheckConstraint":
 		sql.LinkFragment(l, c.Arg(0, "sqltext"), table, graph.References)
 	case "ForeignKeyConstraint":
-		names, targets = items(f, c.Arg(0, "columns")), items(f, c.Arg(1, "refcolumns"))
+		names, targets = f.Items(c.Arg(0, "columns")), f.Items(c.Arg(1, "refcolumns"))
 	case "Index", "UniqueConstraint", "PrimaryKeyConstraint":
 		for i, arg := range c.Args() {
 			if i > 0 || maker != "Index" {

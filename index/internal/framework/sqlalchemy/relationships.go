@@ -127,7 +127,7 @@ func linkRelationship(l *link.FileLinker, c link.Call) {
 		nameTable(l, l.WordAt(secondary))
 	}
 	for _, option := range [...]string{"order_by", "primaryjoin", "secondaryjoin", "foreign_keys", "remote_side"} {
-		for _, given := range items(f, cmp.Or(c.Arg(-1, option), f.Entry(c.Arg(-1, "sa_relationship_kwargs"), option))) {
+		for _, given := range f.Items(cmp.Or(c.Arg(-1, option), f.Entry(c.Arg(-1, "sa_relationship_kwargs"), option))) {
 			linkPaths(l, c, given)
 		}
 	}

@@ -172,15 +172,3 @@ func textAt(e *link.Evaluator, source *graph.Source, id facts.ExprID) string {
 	}
 	return ""
 }
-
-// items returns those of a list or tuple that is written out, or else the expression itself.
-func items(f *facts.File, id facts.ExprID) (all []facts.ExprID) {
-	x := &f.Exprs[id]
-	if x.Kind != facts.List && x.Kind != facts.Tuple {
-		return []facts.ExprID{id}
-	}
-	for _, part := range f.Parts(x) {
-		all = append(all, facts.ExprID(part))
-	}
-	return all
-}

@@ -166,7 +166,7 @@ func useValue(l *link.FileLinker, selected *link.Value, key pydantic.Key) {
 }
 
 func linkUpsert(l *link.FileLinker, c link.Call, t *link.Value) {
-	for _, element := range items(l.Source.Facts, c.Arg(-1, "index_elements")) {
+	for _, element := range l.Source.Facts.Items(c.Arg(-1, "index_elements")) {
 		if l.Source.Facts.Exprs[element].Kind == facts.String {
 			useKey(l, t, l.WordAt(element), graph.Reads)
 		}
