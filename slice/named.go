@@ -77,7 +77,7 @@ func (c *cutter) proposeVariablesIn(s graph.Symbol) {
 }
 
 func (c *cutter) proposeVariable(s graph.Symbol) {
-	if !c.isRouter(s) && c.first(s, aVariable) {
+	if !c.graph.IsRouter(s.Key()) && c.first(s, aVariable) {
 		c.propose(piece{rank: details, role: aVariable, of: s, cut: func(e *excerpt) { e.signature(s) }})
 	}
 }

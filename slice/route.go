@@ -72,7 +72,7 @@ func (c *cutter) proposeDependencies(s graph.Symbol, work rank) {
 		c.proposeDependency(dependency, reason, work)
 	}
 	for _, alias := range c.namedInSignature(s) {
-		if alias.Decl().Kind == facts.Variable && !c.isRouter(alias) && len(c.targets(alias, graph.RunsBefore)) > 0 {
+		if alias.Decl().Kind == facts.Variable && !c.graph.IsRouter(alias.Key()) && len(c.targets(alias, graph.RunsBefore)) > 0 {
 			c.proposeDependency(alias, reason, work)
 		}
 	}
@@ -98,11 +98,6 @@ func (c *cutter) proposeDependency(s graph.Symbol, reason string, work rank) {
 			}
 		},
 	})
-}
-
-func (c *cutter) isRouter(s graph.Symbol) bool {
-	role, ok := c.graph.Role(s.Key())
-	return ok && role.Kind == graph.Router
 }
 
 // noteRoutes names the route that a symbol handles, if it handles any.
