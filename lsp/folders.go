@@ -134,6 +134,9 @@ func byRoot(a, b *folder) int { return strings.Compare(a.root, b.root) }
 // adoptFolderOf finds a folder for a file that was opened by itself: its git
 // work tree, or else the folder that the server was started in.
 func (s *server) adoptFolderOf(file string) {
+	if isMarkdown(file) {
+		return // to read a README is no reason to index its repository
+	}
 	for range holding(s.folders, file) {
 		return
 	}

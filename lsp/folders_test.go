@@ -81,8 +81,9 @@ func TestNestedFoldersSayEachThingOnce(t *testing.T) {
 }
 
 func TestWithoutAFolderAFileBringsItsRepository(t *testing.T) {
-	e := connect(t, repository(t, app), Options{})
+	e := connect(t, repository(t, app+"-- README.md --\n# App\n"), Options{})
 	e.initialize(object{"rootUri": nil, "workspaceFolders": nil})
+	e.open("README.md")
 	refused(t, e.Command(e.ctx, "faultline.check", nil, nil), codeRequestFailed, "no folder is open")
 	e.open("tests/test_store.py")
 	e.breakFind("store.py")
