@@ -1,4 +1,5 @@
 import { languages, window, type DocumentSelector, type Position, type TextEditor } from "vscode";
+import { markdownFiles } from "./languages";
 import { inform } from "./messages";
 import type { Subject } from "./protocol";
 import type { Server } from "./server";
@@ -25,11 +26,11 @@ export class Cursor {
     return { uri: editor.document.uri.toString(), ranges };
   }
 
-  /** Returns the finding or symbol at the cursor, or says that there is none. */
+  /** Returns the note, finding or symbol at the cursor, or says that there is none. */
   async subject(): Promise<Subject | undefined> {
-    const subject = await this.find();
+    const subject = (await this.note()) ?? (await this.find());
     if (!subject) {
-      inform("nothing at the cursor. Put it on a function, a class or a finding in a source file.");
+      inform("nothing at the cursor. Put it on a function, a class or a finding in a source file, or in a note.");
     }
     return subject;
   }
@@ -46,6 +47,17 @@ export class Cursor {
       }
     }
     return undefined;
+  }
+
+  private async note(): Promise<Subject | undefined> {
+    const document = window.activeTextEditor?.document;
+    if (!document || languages.match(markdownFiles, document) === 0) {
+      return undefined;
+    }
+    const subject = { uri: document.uri.toString() };
+    // The server refuses to list the code of ordinary Markdown. One that is not running is reported by the next question.
+    const isNote = await this.server.ask("locations", { ...subject, list: "code" }).then(Boolean, () => this.server.state.state === "stopped");
+    return isNote ? subject : undefined;
   }
 
   private async isInDeclaration(subject: Subject): Promise<boolean> {

@@ -4,7 +4,7 @@ import { commands, window, workspace, type ExtensionContext } from "vscode";
 import { provideCodeActions } from "./actions";
 import { Cursor } from "./cursor";
 import { registerGraph } from "./graph";
-import { languagesOf, projectFiles, sourceFiles } from "./languages";
+import { languagesOf, markdownFiles, projectFiles, sourceFiles } from "./languages";
 import { provideCodeLenses, registerPeek } from "./lenses";
 import { offerMcpServers } from "./mcp";
 import { command } from "./messages";
@@ -24,7 +24,8 @@ export function activate(context: ExtensionContext): void {
   const sources = sourceFiles(languages);
   const output = window.createOutputChannel("Faultline", { log: true });
   const middleware = { provideCodeLenses, provideCodeActions };
-  const server = new Server(() => findProgram(context), { documentSelector: [...sources, projectFiles], middleware, output });
+  const documentSelector = [...sources, projectFiles, markdownFiles];
+  const server = new Server(() => findProgram(context), { documentSelector, middleware, output });
   const cursor = new Cursor(server, sources);
 
   context.subscriptions.push(

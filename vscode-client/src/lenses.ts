@@ -1,4 +1,4 @@
-import { commands, Position, Uri, type Disposable } from "vscode";
+import { commands, type Disposable, type Position, type Uri } from "vscode";
 import type { Middleware } from "vscode-languageclient";
 import { command, inform } from "./messages";
 import { asLocation } from "./places";
@@ -13,20 +13,20 @@ export const provideCodeLenses: Middleware["provideCodeLenses"] = async (documen
   const lenses = await next(document, token);
   for (const lens of lenses ?? []) {
     if (lens.command?.command === "faultline.showImpact") {
-      lens.command = { ...lens.command, command: peek, title: withoutIcons(lens.command.title) };
+      const listing = lens.command.arguments?.[0] as Listing;
+      lens.command = { command: peek, title: withoutIcons(lens.command.title), arguments: [listing, document.uri, lens.range.start] };
     }
   }
   return lenses;
 };
 
 export function registerPeek(server: Server): Disposable {
-  return command(peek, async (listing: Required<Listing>) => {
+  return command(peek, async (listing: Listing, uri: Uri, at: Position) => {
     const { locations } = await server.ask("locations", listing);
     if (locations.length === 0) {
       inform("there is nothing to list.");
       return;
     }
-    const at = new Position(listing.position.line, listing.position.character);
-    await commands.executeCommand("editor.action.peekLocations", Uri.parse(listing.uri), at, locations.map(asLocation), "peek");
+    await commands.executeCommand("editor.action.peekLocations", uri, at, locations.map(asLocation), "peek");
   });
 }

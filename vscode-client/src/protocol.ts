@@ -12,7 +12,7 @@ export interface Subject {
 
 /** One of the lists that a lens counts. */
 export interface Listing extends Subject {
-  list: "findings" | "broken" | "callers" | "routes" | "entry_points" | "tests" | "unknown";
+  list: "findings" | "broken" | "callers" | "routes" | "entry_points" | "tests" | "unknown" | "code";
 }
 
 export interface Entry extends Location {
@@ -54,6 +54,16 @@ export interface Change {
   omittedRoutes: number;
 }
 
+/** A feature or a requirement that the pending change reaches. */
+export interface ReachedNote {
+  kind: string;
+  title: string;
+  /** "broken", "at risk" or "touched". */
+  state: string;
+  score: number;
+  location: Location;
+}
+
 export interface Folder {
   uri: string;
   name: string;
@@ -64,6 +74,7 @@ export interface FolderRadius extends Folder {
   unparsed: string[];
   changes: Change[];
   omittedChanges: number;
+  notes: ReachedNote[];
 }
 
 export interface SliceOptions {

@@ -58,10 +58,12 @@ test("a hover links to the affected routes", async () => {
 
 test("with nothing to slice, the clipboard is left alone", async () => {
   await code.setClipboard("mine");
-  await code.open(pricing, 8, 1);
-  await code.run("Faultline: Copy Context Slice");
-  await shows(code.messages, [/nothing at the cursor/]);
-  await code.clearMessages();
+  for (const file of [pricing, "README.md"]) {
+    await code.open(file, 8, 1);
+    await code.run("Faultline: Copy Context Slice");
+    await shows(code.messages, [/nothing at the cursor/]);
+    await code.clearMessages();
+  }
   await code.run("Faultline: Copy Slice of Pending Change");
   await shows(code.messages, [/no pending change/]);
   assert.equal(await code.clipboard(), "mine");
@@ -137,10 +139,24 @@ test("a breaking edit shows before it is saved", async () => {
     /^POST \/api\/v1\/orders ?place_order → place$/,
     /^POST \/api\/v1\/orders\/preview ?preview_order → preview$/,
     /^GET …\/quote ?quote_product$/,
+    "2 features, 1 requirement",
+    /^Checkout ?feature · broken$/,
+    /^Quotes ?feature · broken$/,
+    /^Never sell what is not in stock ?requirement · broken$/,
   ]);
   await code.run("Problems: Focus on Problems View");
   await code.problems.filter({ hasText: lacksCurrency }).first().waitFor();
   await code.problems.filter({ hasText: "products.py" }).first().waitFor();
+});
+
+test("a feature that is reached opens its note, which has lenses and a slice", async () => {
+  await code.rows("Blast Radius").filter({ hasText: "Checkout" }).click({ position: { x: 80, y: 10 } });
+  await code.isAt("checkout.md", 13);
+  await shows(code.lenses, ["2 places in the code", "1 route", "3 tests"]);
+  await code.lenses.first().click();
+  await code.peek.getByText("Locations (2)").waitFor();
+  await code.peek.locator(".peekview-actions .codicon-close").click();
+  assert.match(await copied(() => code.run("Faultline: Copy Context Slice")), /Checkout.*def place\(/s);
 });
 
 test("the palette, a quick fix, the menu and the view copy the slice of a finding", async () => {
@@ -154,13 +170,7 @@ test("the palette, a quick fix, the menu and the view copy the slice of a findin
   }
   await code.clearMessages();
 
-  async function quickFix() {
-    await eventually(async () => {
-      await code.run("Quick Fix...");
-      await shows(code.page.locator(".action-widget .monaco-list-row.action"), ["Copy Context Slice", "Preview Context Slice"], 5_000);
-    });
-    await code.keyboard.press("Enter");
-  }
+  const quickFix = () => code.quickFix(["Copy Context Slice", "Preview Context Slice"]);
   async function menu() {
     await code.keyboard.press("Shift+F10");
     await code.page.getByRole("menuitem", { name: "Copy Context Slice" }).hover();
@@ -255,6 +265,31 @@ test("routes lead to their handlers", async () => {
 
   await code.rows("Routes").filter({ hasText: "/orders/preview" }).click({ position: { x: 80, y: 10 } });
   await code.tab.filter({ hasText: "orders.py" }).waitFor();
+});
+
+test("a hover names the notes on a function, and a quick fix has one follow a rename", async () => {
+  await code.open("shop/services/orders.py", 30, 5);
+  await code.showHover();
+  for (const note of ["Decision: Stock is taken in one statement", "Feature: Checkout", "Requirement: Never sell what is not in stock"]) {
+    await code.hover.filter({ hasText: note }).waitFor();
+  }
+  await code.keyboard.press("Escape");
+  await code.keyboard.type("re");
+  const stale = code.problems.filter({ hasText: "This note is stale" });
+  await stale.filter({ hasText: "retake_stock" }).click();
+  await code.open("docs/decisions/stock-in-one-statement.md", 4, 1);
+  await code.quickFix([/^Cover shop\/services\/orders.py::retake_stock in place of/]);
+  await shows(stale, []);
+});
+
+test("a forbidden import is an error with its reason, by the rules as they are typed", async () => {
+  await code.open("shop/services/catalog.py", 1, 1);
+  await code.keyboard.insertText("from shop.api import deps\n");
+  await code.problems.filter({ hasText: "Services must not know about HTTP." }).locator(".codicon-error").waitFor();
+
+  await code.open(".faultline.toml", 5, 1);
+  await code.keyboard.insertText("[[forbid]]\n");
+  await code.problems.filter({ hasText: "malformed" }).waitFor();
 });
 
 test("Vue, with no extension for it, and Go have lenses, and go.mod is read before it is saved", async () => {

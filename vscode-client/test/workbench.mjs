@@ -103,6 +103,15 @@ export class Workbench {
     });
   }
 
+  /** Takes the first quick fix at the cursor, once just these are on offer. */
+  async quickFix(expected) {
+    await eventually(async () => {
+      await this.run("Quick Fix...");
+      await shows(this.page.locator(".action-widget .monaco-list-row.action"), expected, 5_000);
+    });
+    await this.keyboard.press("Enter");
+  }
+
   async clearMessages() {
     await this.run("Notifications: Clear All Notifications");
     await shows(this.messages, []);

@@ -1,6 +1,6 @@
 import { Disposable, Location, Position, ThemeColor, ThemeIcon, Uri, workspace } from "vscode";
 import { asLocation, shortPath } from "../places";
-import { scores, type AffectedRoute, type Change, type Finding, type Folder, type FolderRadius } from "../protocol";
+import { scores, type AffectedRoute, type Change, type Finding, type Folder, type FolderRadius, type ReachedNote } from "../protocol";
 import type { Server } from "../server";
 import { count, withoutLinks } from "../text";
 import { Tree, type Row } from "./tree";
@@ -17,6 +17,7 @@ const icons = {
   info: new ThemeIcon("info"),
   findings: new ThemeIcon("references"),
   route: new ThemeIcon("globe"),
+  note: new ThemeIcon("book"),
   folder: new ThemeIcon("root-folder"),
 };
 
@@ -49,6 +50,7 @@ function rowsOf(folder: FolderRadius): Row[] {
   return [
     ...folder.changes.map((change) => changeRow(change, folder)),
     ...more(folder.omittedChanges, "faultline check lists them all"),
+    ...noteGroup(folder.notes),
     ...folder.unparsed.map(unparsedRow),
   ];
 }
@@ -60,6 +62,24 @@ function more(omitted: number, description: string): Row[] {
 function unparsedRow(address: string): Row {
   const uri = Uri.parse(address);
   return { label: shortPath(uri), description: "has a syntax error", icon: icons.info, location: new Location(uri, new Position(0, 0)) };
+}
+
+function noteGroup(notes: ReachedNote[]): Row[] {
+  const kinds = [...new Set(notes.map(({ kind }) => kind))];
+  const label = kinds.map((kind) => count(notes.filter((note) => note.kind === kind).length, kind)).join(", ");
+  return group("note", icons.note, notes.length, notes.map(noteRow)).map((row) => ({ ...row, label }));
+}
+
+function noteRow({ kind, title, state, score, location }: ReachedNote): Row {
+  const { uri, range } = asLocation(location);
+  return {
+    key: location.uri,
+    label: title,
+    description: `${kind} · ${state}`,
+    icon: severity(score) ?? icons.note,
+    location: new Location(uri, range.start),
+    subject: { uri: location.uri },
+  };
 }
 
 function changeRow(change: Change, folder: Folder): Row {
