@@ -27,6 +27,9 @@ return {
     "json",
     "jsonc",
     "yaml",
+    "toml",
+    -- Only a note starts a server.
+    "markdown",
   },
   -- In this order: callers may be anywhere in a repository, whatever projects it holds.
   root_markers = {

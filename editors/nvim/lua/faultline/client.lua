@@ -95,11 +95,14 @@ end
 function M.at_cursor(client, on_subject)
   local nothing = "nothing at the cursor. Move to a name, or give one."
   local bufnr = vim.api.nvim_get_current_buf()
-  if not client.attached_buffers[bufnr] then
+  if not client.attached_buffers[bufnr] or server.is_prose(bufnr) then
     return say.warn(nothing)
   end
   local here = vim.lsp.util.make_position_params(0, client.offset_encoding)
   local subject = { uri = here.textDocument.uri, position = here.position }
+  if vim.bo[bufnr].filetype == "markdown" then
+    return on_subject(subject)
+  end
   local file = vim.fs.normalize(vim.api.nvim_buf_get_name(bufnr))
 
   -- Between declarations the server falls back on the whole file, which nobody means.
@@ -119,7 +122,8 @@ end
 ---@param lines faultline.Lines
 ---@param on_subject fun(subject: faultline.Request)
 function M.at_lines(client, lines, on_subject)
-  if not client.attached_buffers[vim.api.nvim_get_current_buf()] then
+  local bufnr = vim.api.nvim_get_current_buf()
+  if not client.attached_buffers[bufnr] or server.is_prose(bufnr) then
     return say.warn("the range is not in a source file.")
   end
   local range =

@@ -12,13 +12,20 @@ local status = require("faultline.status")
 local M = {}
 
 local whole_impact = { "findings", "callers", "routes", "entry_points", "tests" }
+local whole_note = { "findings", "code", "routes", "tests" }
 
 --- The lists that need other words than their names, in a title.
 local titles = { broken = "broken routes", entry_points = "entry points", unknown = "possible uses" }
 
 --- What tells entries apart where lists are joined.
-local tags =
-  { findings = "", callers = "use    ", routes = "route  ", entry_points = "entry  ", tests = "test   " }
+local tags = {
+  findings = "",
+  callers = "use    ",
+  code = "code   ",
+  routes = "route  ",
+  entry_points = "entry  ",
+  tests = "test   ",
+}
 
 ---@param client vim.lsp.Client
 ---@param file string as the server's commands give it
@@ -76,11 +83,12 @@ local function describe(client, list, locations)
 end
 
 --- Joins the lists of the whole impact. A use that is a finding is listed as that alone.
+---@param order string[]
 ---@param lists table<string, vim.quickfix.entry[]>
 ---@return vim.quickfix.entry[]
-local function join(lists)
+local function join(order, lists)
   local items, has_finding = {}, {}
-  for _, list in ipairs(whole_impact) do
+  for _, list in ipairs(order) do
     for _, item in ipairs(lists[list]) do
       local place = item.filename .. ":" .. item.lnum
       has_finding[place] = has_finding[place] or list == "findings"
@@ -93,6 +101,13 @@ local function join(lists)
   return items
 end
 
+---@param target string an id, or the path of a file
+---@return boolean
+local function is_note(target)
+  return not target:find("::", 1, true)
+    and vim.list_contains({ "md", "markdown" }, vim.fn.fnamemodify(target, ":e"):lower())
+end
+
 --- Lists what one lens counts, or with no list named, all that a subject affects.
 ---@param client vim.lsp.Client
 ---@param request faultline.Request
@@ -102,7 +117,7 @@ function M.impact(client, request)
   ---@param target string
   local function show(target)
     local name = target:gsub(".*::", "")
-    local items = request.list and lists[request.list] or join(lists)
+    local items = request.list and lists[request.list] or join(wanted, lists)
     if #items == 0 then
       quickfix.clear()
       return say.info(("nothing is known to use %s."):format(name))
@@ -115,6 +130,9 @@ function M.impact(client, request)
   local function fetch(i)
     execute(client, "locations", vim.tbl_extend("force", request, { list = wanted[i] }), function(result)
       lists[wanted[i]] = describe(client, wanted[i], result.locations)
+      if not request.list and is_note(result.target) then
+        wanted = whole_note
+      end
       if i < #wanted then
         fetch(i + 1)
       else

@@ -59,20 +59,59 @@ function M.root(bufnr)
   return root ~= vim.fs.normalize("~") and root or nil
 end
 
---- Tells JSON and YAML that the server has no use for from project files.
+--- Tells JSON, YAML and TOML that the server has no use for from project files.
 ---@param bufnr integer
 ---@return boolean
 local function is_data(bufnr)
   local name = vim.fs.basename(vim.api.nvim_buf_get_name(bufnr))
-  return vim.list_contains({ "json", "jsonc", "yaml" }, vim.bo[bufnr].filetype)
-    and not (name == "package.json" or name == "pnpm-workspace.yaml" or name:find("^[tj]sconfig.*%.json$"))
+  return vim.list_contains({ "json", "jsonc", "yaml", "toml" }, vim.bo[bufnr].filetype)
+    and not vim.list_contains({ "package.json", "pnpm-workspace.yaml", ".faultline.toml" }, name)
+    and not name:find("^[tj]sconfig.*%.json$")
+end
+
+--- Whether a buffer has our key in its front matter.
+---@param bufnr integer
+---@return boolean
+local function is_note(bufnr)
+  if not vim.fn.getbufoneline(bufnr, 1):find("^%-%-%-%s*$") then
+    return false
+  end
+  for _, line in ipairs(vim.api.nvim_buf_get_lines(bufnr, 1, -1, false)) do
+    if line:find("^[\"']?faultline[\"']?%s*:") then
+      return true
+    elseif line:find("^%-%-%-%s*$") then
+      break
+    end
+  end
+  return false
+end
+
+--- Whether a buffer is ordinary Markdown.
+---@param bufnr integer
+---@return boolean
+function M.is_prose(bufnr)
+  return vim.bo[bufnr].filetype == "markdown" and not is_note(bufnr)
+end
+
+--- Ordinary Markdown is no reason to index a repository. It may become a note, so a server that runs takes it.
+---@param bufnr integer
+---@return boolean
+local function deserves_server(bufnr)
+  if not M.is_prose(bufnr) then
+    return true
+  end
+  local root = M.root(bufnr)
+  return root ~= nil
+    and vim.iter(vim.lsp.get_clients({ name = "faultline" })):any(function(client)
+      return client.root_dir == root and not client:is_stopped()
+    end)
 end
 
 --- Stands between a buffer and its server, as Neovim would only log that the program is missing.
 ---@param bufnr integer
 ---@param start fun(root: string?)
 function M.admit(bufnr, start)
-  if is_data(bufnr) then
+  if is_data(bufnr) or not deserves_server(bufnr) then
     return
   end
   local root = M.root(bufnr)
@@ -109,7 +148,8 @@ end
 
 local function attach_all()
   for _, bufnr in ipairs(vim.lsp.is_enabled("faultline") and vim.api.nvim_list_bufs() or {}) do
-    if vim.api.nvim_buf_is_loaded(bufnr) and M.serves(bufnr) and not M.obstacle(M.root(bufnr)) then
+    local wanted = vim.api.nvim_buf_is_loaded(bufnr) and M.serves(bufnr) and deserves_server(bufnr)
+    if wanted and not M.obstacle(M.root(bufnr)) then
       M.start(bufnr)
     end
   end

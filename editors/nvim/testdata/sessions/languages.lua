@@ -1,4 +1,5 @@
--- Components, schemas, Go and project files are served, and other JSON is not.
+-- Components, schemas, Go and project files are served, and other JSON and TOML are not.
+-- Ordinary Markdown starts no server.
 return function(user)
   vim.fn.writefile({ "<script>", "function total() {}", "total();", "</script>" }, "Cart.svelte")
   vim.fn.writefile({ "module tool" }, "go.mod")
@@ -6,7 +7,11 @@ return function(user)
     { "package main", "func run() {}", "func start() { run() }", "func main() { start(); run() }" },
     "main.go"
   )
-  user.start("Cart.svelte")
+  vim.fn.writefile({ "---", "title: Guide", "---", "faultline: a word" }, "guide.md")
+  user.start("guide.md")
+  user.see("a word")
+  user.same(user.value("string(luaeval('#vim.lsp.get_clients({ _uninitialized = true })'))"), "0")
+  user.run("edit Cart.svelte")
   user.see("1 caller")
   user.run("edit main.go")
   user.see("2 callers")
@@ -14,12 +19,15 @@ return function(user)
   local function clients(file)
     return user.value(("string(luaeval('#vim.lsp.get_clients({ bufnr = _A })', bufnr('%s')))"):format(file))
   end
-  user.run("edit data.json")
-  for _, file in ipairs({ "tsconfig.app.json", "go.mod", "schema.prisma" }) do
+  user.run("edit data.json | edit pyproject.toml")
+  for _, file in ipairs({ "tsconfig.app.json", "go.mod", "schema.prisma", ".faultline.toml", "README.md" }) do
     user.run("edit " .. file)
     user.expect(function()
       return clients(file) == "1"
     end, "no server has " .. file)
   end
   user.same(clients("data.json"), "0")
+  user.same(clients("pyproject.toml"), "0")
+  user.run("Faultline slice")
+  user.see("nothing at the cursor")
 end
