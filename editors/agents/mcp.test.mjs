@@ -12,6 +12,8 @@ import { apply, breaking, lacksCurrency, newShop, program } from "./shop.mjs";
 
 const timeout = 120_000;
 
+const lesson = { title: "Caching totals served old prices", target: "line_total", outcome: "failed" };
+
 /** For each tool, arguments and what the reply to them must have. */
 const calls = {
   search: [[{ target: "line total" }, /shop\/services\/pricing\.py::line_total/]],
@@ -33,6 +35,12 @@ const calls = {
     [{ target: "place_order", to: "line_total" }, /\bplace\b/],
   ],
   overview: [[{}, /shop/]],
+  judge: [[{}, /Verdict: pass/]],
+  recall: [
+    [{ target: "take_stock" }, /Stock is taken in one statement.*Checkout.*Never sell what is not in stock/s],
+    [{ query: "what a basket will cost" }, /docs\/features\/quotes\.md/],
+  ],
+  remember: [[lesson, /Wrote \S+\.md\. It is proposed/]],
 };
 
 async function call(client, name, input) {
@@ -51,7 +59,7 @@ async function withClient(options, use) {
 
 test("every tool that is listed answers", { timeout }, async (t) => {
   const shop = newShop(t);
-  await withClient(shop, async (client) => {
+  await withClient({ ...shop, args: ["mcp", "--allow-writes"] }, async (client) => {
     const { tools } = await client.listTools();
     assert.notEqual(tools.length, 0);
     for (const { name } of tools) {
@@ -64,6 +72,7 @@ test("every tool that is listed answers", { timeout }, async (t) => {
         }
       });
     }
+    assert.match((await call(client, "recall", { target: "line_total" })).text, /proposed.*Caching totals served old prices/);
   });
 });
 
@@ -73,6 +82,12 @@ test("a reply is current with the disk, and a mistake is a reply too", { timeout
     assert.match((await call(client, "check", {})).text, /nothing is broken/);
     apply(shop, breaking);
     assert.match((await call(client, "check", {})).text, lacksCurrency);
+    assert.match((await call(client, "judge", {})).text, /Verdict: fail.*lacks "currency"/s);
+
+    const refusal = await call(client, "remember", lesson);
+    assert.ok(refusal.isError);
+    assert.match(refusal.text, /--allow-writes/);
+    assert.doesNotMatch((await call(client, "recall", { target: "line_total" })).text, /Caching totals/);
 
     const { text, isError } = await call(client, "slice", { target: "line_totl" });
     assert.ok(isError);
