@@ -106,6 +106,11 @@ func (c *cutter) list(lost []piece, tokens int) (lines []string) {
 		path            string
 		findings, whole bool // a file's own id cannot stand before the names in it
 	}
+	seen := map[string]bool{} // subjects may share a piece
+	lost = slices.DeleteFunc(slices.Clone(lost), func(p piece) (again bool) {
+		again, seen[p.fullName()] = seen[p.fullName()], true
+		return again
+	})
 	listed := 0
 	for _, group := range groupBy(lost, func(p piece) shelf {
 		return shelf{p.of.Source.Path, p.role == aFinding, p.fullName() == p.of.Source.Path}
@@ -115,8 +120,6 @@ func (c *cutter) list(lost []piece, tokens int) (lines []string) {
 			longer := line + ", " + p.shortName()
 			if names == 0 {
 				longer = p.fullName()
-			} else if p.shortName() == group[names-1].shortName() {
-				longer = line
 			}
 			if c.meter.line(longer) > tokens {
 				break

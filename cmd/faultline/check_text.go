@@ -151,6 +151,8 @@ func (p *printer) verdict(r *ops.CheckResult) {
 		p.linef(bold, "%s.", gate.Tally(r))
 	case len(r.Unparsed) > 0:
 		p.linef(yellow, "The change cannot be checked in full until it parses.")
+	case len(r.BrokenRules) > 0:
+		p.linef(yellow, "No code is broken, but a rule is.")
 	case len(gate.RouteChanges(r)) > 0:
 		p.linef(yellow, "Nothing in this workspace is broken, but its clients may be.")
 	case len(r.Silenced) > 0:

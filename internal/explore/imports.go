@@ -118,12 +118,7 @@ func readImports(g *graph.Graph, file *graph.File) (all []Import) {
 		case !target.Exists() || target.Key() != e.To || !target.Source.IsCode() || unitOf(target.Source) == own:
 			continue
 		case f.Package != 0:
-			// A package is imported where its name qualifies another.
-			x := &f.Exprs[e.Site]
-			if x.Kind == facts.Call {
-				x = &f.Exprs[x.B]
-			}
-			if x.Kind != facts.Member || f.Exprs[x.B].Kind != facts.Name || f.Defs[f.Exprs[x.B].B].Kind > facts.Imported || target.Decl().Parent != facts.Module || target.Decl().Receiver != 0 {
+			if !NamesPackage(f, e.Site, target) {
 				continue
 			}
 		case target.Index != facts.Module || isOnlyTheWay(g, file, i):
@@ -142,6 +137,17 @@ func readImports(g *graph.Graph, file *graph.File) (all []Import) {
 		}
 	}
 	return all
+}
+
+// NamesPackage reports whether a site qualifies its target by the name of a package.
+// A package is no one symbol, so such sites stand for its import.
+func NamesPackage(f *facts.File, site facts.ExprID, target graph.Symbol) bool {
+	x := &f.Exprs[site]
+	if x.Kind == facts.Call {
+		x = &f.Exprs[x.B]
+	}
+	return f.Package != 0 && x.Kind == facts.Member && f.Exprs[x.B].Kind == facts.Name && f.Defs[f.Exprs[x.B].B].Kind <= facts.Imported &&
+		target.Decl().Parent == facts.Module && target.Decl().Receiver == 0
 }
 
 // isOnlyTheWay reports whether an edge is to a package from which the same import takes one of its own modules.

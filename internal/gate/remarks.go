@@ -12,6 +12,7 @@ import (
 const (
 	routeChanged = "route-changed"
 	syntaxError  = "syntax-error"
+	forbidden    = "forbidden"
 )
 
 // remarks returns all that a review shows on a line, in the form of findings.
@@ -30,6 +31,9 @@ func (c Check) remarks() []ops.Finding {
 			File: change.File, Line: change.Line, Score: score, Code: routeChanged, Owner: change.ID, Message: change.ID + " " + Describe(change) + harm,
 			Steps: change.Fields,
 		})
+	}
+	for _, rule := range c.BrokenRules {
+		all = append(all, ops.Finding{File: rule.File, Line: rule.Line, Score: impact.Medium, Code: forbidden, Message: rule.Message})
 	}
 	for _, file := range c.Unparsed {
 		all = append(all, ops.Finding{

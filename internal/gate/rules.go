@@ -39,6 +39,7 @@ var rules = map[string]rule{
 	"unhandled-member":         {"Each member of an enumeration has a case but a new one", "Add a case for the new member, or a default."},
 
 	routeChanged: {"A route changed in a way that breaks its clients", "Keep the old form working until its clients have moved, or release them together."},
+	forbidden:    {"A new import or call breaks a rule", "Take it out, or have the rule in .faultline.toml changed first. The judge fails it."},
 	syntaxError:  {"A file has a new syntax error", "Mend it. Until then, what it damages is checked as it was last seen whole."},
 }
 

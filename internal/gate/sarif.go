@@ -53,7 +53,7 @@ func WriteSARIF(w io.Writer, c Check) error {
 func descriptor(code string) object {
 	r := ruleFor(code)
 	help := r.cure
-	if code != routeChanged && code != syntaxError {
+	if code != routeChanged && code != syntaxError && code != forbidden {
 		help += fmt.Sprintf(` If it is as meant, add the comment "faultline: ignore[%s]" and a reason to the line.`, code)
 	}
 	return object{

@@ -4,7 +4,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/faultline/faultline/internal/dossier"
@@ -20,7 +19,6 @@ import (
 const (
 	maxContract  = 600 // bytes; a digest stands for the rest
 	outlineDepth = 3
-	spellDepth   = 8
 )
 
 // contract returns that of a target, or "" if it stands for no code that is indexed.
@@ -94,7 +92,7 @@ func contractOf(s graph.Symbol) string {
 			members = append(members, name+" "+contractOf(member))
 		}
 	}
-	return "class(" + spellAll(f, f.List(d.Bases), spellDepth) + ") {" + strings.Join(members, "; ") + "}"
+	return "class(" + spellAll(s.Source, f.List(d.Bases), spellDepth) + ") {" + strings.Join(members, "; ") + "}"
 }
 
 // typed gives the annotation and the value of a variable or a field. What a method assigns is part of that one's body.
@@ -103,11 +101,11 @@ func typed(s graph.Symbol) (text string) {
 	if d.Flags&facts.Optional != 0 {
 		text = "?"
 	}
-	text += spellAfter(": ", f, d.Type)
+	text += spellAfter(": ", s.Source, d.Type)
 	if f.Decls[f.Runner(d.Stmt)].Kind.Callable() {
 		return text
 	}
-	return text + spellAfter(" = ", f, f.Assigned(s.Index))
+	return text + spellAfter(" = ", s.Source, f.Assigned(s.Index))
 }
 
 func signature(s graph.Symbol) string {
@@ -118,7 +116,7 @@ func signature(s graph.Symbol) string {
 		if p.Kind == facts.KeywordOnly && !slices.ContainsFunc(params, func(other string) bool { return strings.HasPrefix(other, "*") }) {
 			params = append(params, "*")
 		}
-		params = append(params, mark+f.Name(p.Name)+spellAfter(": ", f, p.Type)+spellAfter(" = ", f, p.Default))
+		params = append(params, mark+f.Name(p.Name)+spellAfter(": ", s.Source, p.Type)+spellAfter(" = ", s.Source, p.Default))
 	}
 	var traits string
 	for _, trait := range []struct {
@@ -129,70 +127,5 @@ func signature(s graph.Symbol) string {
 			traits += trait.word
 		}
 	}
-	return traits + "(" + strings.Join(params, ", ") + ")" + spellAfter(" -> ", f, d.Type)
-}
-
-func spellAfter(prefix string, f *facts.File, id facts.ExprID) string {
-	if id == 0 {
-		return ""
-	}
-	return prefix + spell(f, id, spellDepth)
-}
-
-func spellAll(f *facts.File, ids []int32, depth int) string {
-	parts := make([]string, len(ids))
-	for i, id := range ids {
-		parts[i] = spell(f, facts.ExprID(id), depth)
-	}
-	return strings.Join(parts, ", ")
-}
-
-// spell writes an expression in one way for all languages. What it cannot write is "…".
-func spell(f *facts.File, id facts.ExprID, depth int) string {
-	if depth == 0 {
-		return "…"
-	}
-	x := &f.Exprs[id]
-	name := func() string { return f.Name(facts.NameID(x.A)) }
-	a := func() string { return spell(f, facts.ExprID(x.A), depth-1) }
-	b := func() string { return spell(f, x.Operand(), depth-1) }
-	parts := func() string { return spellAll(f, f.Parts(x), depth-1) }
-	switch x.Kind {
-	case facts.Name, facts.Number, facts.Boolean:
-		return name()
-	case facts.String:
-		return strconv.Quote(name())
-	case facts.Nothing:
-		return "nothing"
-	case facts.Member:
-		return b() + "." + name()
-	case facts.Keyword:
-		return name() + "=" + b()
-	case facts.Form:
-		if x.B == 0 {
-			return name()
-		}
-		return name() + " " + b()
-	case facts.Call:
-		return b() + "(" + parts() + ")"
-	case facts.Index:
-		return b() + "[" + strings.TrimSuffix(strings.TrimPrefix(a(), "("), ")") + "]"
-	case facts.List:
-		return "[" + parts() + "]"
-	case facts.Tuple, facts.Either:
-		return "(" + parts() + ")"
-	case facts.Set, facts.Dict:
-		return "{" + parts() + "}"
-	case facts.Pair:
-		return a() + ": " + b()
-	case facts.Union:
-		return spell(f, facts.ExprID(x.A), depth) + " | " + b()
-	case facts.Object:
-		var fields []string
-		for _, binding := range f.BindingsOf(facts.DeclID(x.A)) {
-			fields = append(fields, f.Name(binding.Name))
-		}
-		return "{" + strings.Join(fields, ", ") + "}"
-	}
-	return "…"
+	return traits + "(" + strings.Join(params, ", ") + ")" + spellAfter(" -> ", s.Source, d.Type)
 }

@@ -165,22 +165,32 @@ func (t Trial) orphans() (all []Reason) {
 	if len(t.Changes) == 0 {
 		return nil
 	}
-	unused := explore.Unused(t.Now.Graph()).Unused
-	if len(unused) == 0 {
-		return nil
-	}
+	now, before := explore.Unused(t.Now.Graph()), explore.Unused(t.Before.Graph())
 	already := map[graph.Key]bool{}
-	for _, s := range explore.Unused(t.Before.Graph()).Unused {
+	for _, s := range slices.Concat(before.Unused, before.Tested) {
 		already[s.Key()], already[t.Heir(s).Key()] = true, true
 	}
-	for _, s := range unused {
-		message := "nothing reaches " + s.QualifiedName() + " any more"
+	for _, file := range before.Unimported {
+		for _, key := range file.Keys {
+			already[key] = true
+		}
+	}
+	say := func(s graph.Symbol, ifOld, ifNew string) {
 		if !t.Before.Graph().Symbol(s.Key()).Exists() {
-			message = s.QualifiedName() + " is new, and nothing reaches it"
+			ifOld = ifNew
 		}
-		if !already[s.Key()] {
-			all = append(all, Reason{Orphans, s.Source.Path, s.Line(), message, false})
+		if ifOld != "" && !already[s.Key()] {
+			all = append(all, Reason{Orphans, s.Source.Path, s.Line(), fmt.Sprintf(ifOld, s.QualifiedName()), false})
 		}
+	}
+	for _, s := range now.Unused {
+		say(s, "nothing reaches %s any more", "%s is new, and nothing reaches it")
+	}
+	for _, s := range now.Tested {
+		say(s, "only tests reach %s now", "")
+	}
+	for _, file := range now.Unimported {
+		say(file.Symbol(facts.Module), "nothing imports %s any more", "") // a new one may be loaded by its name
 	}
 	return all
 }

@@ -7,6 +7,7 @@ import (
 	"strconv"
 
 	"github.com/faultline/faultline/index"
+	"github.com/faultline/faultline/internal/explore"
 	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/globs"
 	"github.com/faultline/faultline/internal/graph"
@@ -45,7 +46,7 @@ func (v Violation) Line() int { return v.File.Facts.Layout.Line(v.Span().Start) 
 
 // Message says what is forbidden, and why.
 func (v Violation) Message() string {
-	verb := map[graph.EdgeKind]string{graph.Imports: "imports", graph.Calls: "calls"}[v.Kind]
+	verb := cmp.Or(map[graph.EdgeKind]string{graph.Imports: "imports", graph.Calls: "calls"}[v.Kind], "uses")
 	message := fmt.Sprintf("this %s %s, but %s must not use %s", verb, v.Target.ID(), v.Rule.From, v.Rule.To)
 	if v.Rule.Reason != "" {
 		message += ": " + v.Rule.Reason
@@ -103,11 +104,11 @@ func violations(rules []Rule, g *graph.Graph, file *graph.File) (all []Violation
 	broken := map[*graph.Source]int{}
 	for _, e := range file.Edges {
 		target := g.Symbol(e.To)
-		if e.Kind != graph.Imports && e.Kind != graph.Calls || e.Site == 0 || !target.Exists() || target.Key() != e.To {
+		if e.Site == 0 || !target.Exists() || target.Key() != e.To {
 			continue
 		}
-		// The linker also gives that kind to uses that spread no change.
-		if e.Kind == graph.Imports && file.Facts.Exprs[e.Site].Kind != facts.ImportOf {
+		imports := e.Kind == graph.Imports && file.Facts.Exprs[e.Site].Kind == facts.ImportOf
+		if !imports && e.Kind != graph.Calls && !explore.NamesPackage(file.Facts, e.Site, target) {
 			continue
 		}
 		i, known := broken[target.Source]

@@ -56,6 +56,8 @@ func verdict(c *ops.CheckResult) string {
 		return gate.Tally(c) + ", " + words.Count(broken, "route") + " broken"
 	case len(c.Unparsed) > 0:
 		return "not clean, as it does not parse"
+	case len(c.BrokenRules) > 0:
+		return "no code is broken, but a rule is"
 	case len(gate.RouteChanges(c)) > 0:
 		return "nothing here is broken, but clients of routes may be"
 	}

@@ -175,6 +175,8 @@ func (s *Service) file(g *graph.Graph, typed string) (*graph.File, error) {
 	switch {
 	case file == nil && !filepath.IsLocal(p):
 		return nil, fmt.Errorf("%s is outside the root, %s", typed, s.Workspace.Root())
+	case file != nil && s.Book(g).At(file.Path) != nil:
+		return nil, fmt.Errorf("%s is a note, which only slice and why take: name some code that it covers", typed)
 	case file == nil && s.isFile(p), file != nil && !file.IsCode():
 		return nil, fmt.Errorf("%s is not in the index of %s: it is ignored, left out, behind a link, or no source file", typed, s.Workspace.Root())
 	case file == nil:

@@ -24,13 +24,12 @@ reason = "layers"
 	for _, text := range asSaved(text) {
 		expect(t, "config", newFolder(t).write(files{ConfigFile: text}).open().Config(), Config{
 			Include: []string{"app/**"}, Exclude: []string{"é b"}, Base: "origin/dev",
-			Forbid: []Forbid{{From: "a/**", To: "b/**", Reason: "layers"}},
+			Forbid: []Forbid{{From: "a/**", To: "b/**", Reason: "layers", Line: 5}},
 		})
 	}
 }
 
 func TestConfigMistakes(t *testing.T) {
-	const rule = "[[forbid]]\nfrom = 'a'\nto = 'b'\n"
 	for text, want := range map[string]string{
 		"# note\nexclud = []":                 "2: exclud: unknown key",
 		"\n[tool]\nx = 1":                     "2: tool: unknown key",
@@ -47,10 +46,6 @@ func TestConfigMistakes(t *testing.T) {
 		"exclude = ['a'\nbase = 'b'":          "2: exclude: ",
 		"base = 'a'\n= 1":                     "2: invalid",
 		"base = 'a'\nbase = 'b'":              "2: base: ",
-		"\n[forbid]\nfrom = 'a'":              "2: forbid: must be written as [[forbid]]",
-		rule + "[[forbid]]\nfrom = 'a'":       `4: forbid: needs both "from" and "to"`,
-		rule + "[[forbid]]\nform = 'a'":       "5: forbid.form: unknown key",
-		rule + "base = 'main'":                "4: forbid.base: unknown key",
 		"\x00":                                "1: binary data",
 	} {
 		for _, text := range asSaved(text) {
@@ -61,6 +56,21 @@ func TestConfigMistakes(t *testing.T) {
 			expectError(t, err, ConfigFile+":"+want)
 			expect(t, "config in force", tree.Config(), Config{})
 		}
+	}
+}
+
+func TestABadRuleSpoilsNothingElse(t *testing.T) {
+	const rule = "[[forbid]]\nfrom = 'a'\nto = 'b'\n"
+	for text, want := range map[string]string{
+		"\n[forbid]\nfrom = 'a'":        "2: forbid: must be written as [[forbid]]",
+		rule + "[[forbid]]\nfrom = 'a'": `4: forbid: needs both "from" and "to"`,
+		rule + "[[forbid]]\nform = 'a'": "5: forbid.form: unknown key",
+		rule + "base = 'main'":          "4: forbid.base: unknown key",
+	} {
+		config := newFolder(t).write(files{ConfigFile: text}).open().Config()
+		expect(t, "bad rules", len(config.BadRules), 1)
+		expectError(t, &config.BadRules[0], ConfigFile+":"+want)
+		expect(t, "rules in force", len(config.Forbid), strings.Count(text, "[[forbid]]\nfrom = 'a'\nto = 'b'\n[["))
 	}
 }
 
