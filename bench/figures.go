@@ -53,6 +53,8 @@ const (
 	uncancelled        measure = "rounds that showed its findings all the same"
 	busyHoverP95       measure = "hover during updates, p95"
 	busyLensesP95      measure = "lenses during updates, p95"
+	notedBodyP95       measure = "keystroke in a body, with 2,000 notes, p95"
+	notedSignatureP95  measure = "keystroke in a signature, with 2,000 notes, p95"
 	switchWall         measure = "branch switch"
 	switchStates       measure = "branch switch, states shown"
 	switchUpdates      measure = "branch switch, updates announced"
@@ -95,6 +97,8 @@ var rows = []row{
 	{scriptBodyP95, milliseconds, 0.95},
 	{signatureP95, milliseconds, 0.95},
 	{scriptSignatureP95, milliseconds, 0.95},
+	{notedBodyP95, milliseconds, 0.95},
+	{notedSignatureP95, milliseconds, 0.95},
 	{longP95, milliseconds, 0.95},
 	{longestP95, milliseconds, 0.95},
 	{wideP95, milliseconds, 0.95},

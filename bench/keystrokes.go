@@ -76,7 +76,7 @@ func (s session) keystrokes(ctx context.Context, e edit, rounds int) (times []ti
 		if err := s.expectClean(ctx); err != nil {
 			return nil, err
 		}
-		time.Sleep(pace)
+		time.Sleep(s.pace)
 		elapsed, err := s.typeEdit(ctx, e, round+1, published)
 		if err != nil {
 			return nil, err
@@ -101,7 +101,7 @@ func (s session) cancellations(ctx context.Context, e edit, rounds int) (err err
 	defer func() { err = errors.Join(err, s.CloseFile(ctx, e.File)) }()
 	var shown float64
 	for round := range rounds {
-		time.Sleep(pace)
+		time.Sleep(s.pace)
 		before := s.updates()
 		if _, err := s.typeEdit(ctx, e, rounds+1+round, func() error { time.Sleep(regret); return nil }); err != nil {
 			return err

@@ -16,6 +16,7 @@ type session struct {
 	*workspace
 	began time.Time
 	pid   int
+	pace  time.Duration // between keystrokes
 }
 
 // serve runs a tool's language server for as long as work takes, and records its peak memory.
@@ -38,7 +39,7 @@ func (b *bench) serve(ctx context.Context, w *workspace, t tool, subcommand stri
 	if _, err := server.Initialize(ctx, hello); err != nil {
 		return err
 	}
-	if err := work(session{server.Client, w, began, cmd.Process.Pid}); err != nil {
+	if err := work(session{server.Client, w, began, cmd.Process.Pid, pace}); err != nil {
 		return err
 	}
 	if err := server.Shutdown(ctx); err != nil {

@@ -34,6 +34,7 @@ var activities = []activity{
 	}},
 	{"switch", (*bench).switchBranches},
 	{"rest", func(_ *bench, _ context.Context, s session) error { return s.rest() }},
+	{"notes", (*bench).keystrokesAmongNotes},
 }
 
 func activityNames() (names []string) {

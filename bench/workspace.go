@@ -96,8 +96,14 @@ func (w *workspace) dropCache() error { return os.RemoveAll(w.cache) }
 func (w *workspace) path(file string) string { return filepath.Join(w.root, filepath.FromSlash(file)) }
 
 func (w *workspace) commit(ctx context.Context, message string) error {
+	if _, err := git(ctx, w.root, "init", "--initial-branch", mainBranch); err != nil {
+		return err
+	}
+	return w.commitAll(ctx, message)
+}
+
+func (w *workspace) commitAll(ctx context.Context, message string) error {
 	for _, args := range [][]string{
-		{"init", "--initial-branch", mainBranch},
 		{"config", "gc.auto", "0"}, // A collection in the background would take a core.
 		{"add", "--force", "."},
 		{"-c", "user.name=bench", "-c", "user.email=bench@example.invalid", "commit", "--no-gpg-sign", "--no-verify", "-m", message},
