@@ -53,6 +53,17 @@ func (c *cache) remember(state *link.State, jobs []*job, live bool) {
 	}
 }
 
+// close writes what is due. What cannot be written now is not tried again.
+func (c *cache) close() {
+	c.mu.Lock()
+	if c.timer != nil {
+		c.timer.Stop()
+		c.timer = nil
+	}
+	c.mu.Unlock()
+	c.flush()
+}
+
 // flush writes what the store does not have yet.
 func (c *cache) flush() {
 	c.writing.Lock()

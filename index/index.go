@@ -225,6 +225,6 @@ func (w *Workspace) Close() error {
 	}
 	err := w.stopWatching()
 	w.release()
-	w.cache.flush()
+	w.cache.close()
 	return err
 }
