@@ -25,13 +25,15 @@ func (b *bench) keystrokesAmongNotes(ctx context.Context, s session) (err error)
 	}
 	defer func() {
 		_, backErr := git(ctx, s.root, "switch", "--discard-changes", mainBranch)
-		err = errors.Join(err, backErr)
+		_, cleanErr := git(ctx, s.root, "clean", "--force", "-d")
+		err = errors.Join(err, backErr, cleanErr)
 	}()
 	if err := s.writeNotes(); err != nil {
 		return err
 	}
-	if _, err := run(b.command(ctx, faultline, s.workspace, "notes", "accept")); err != nil {
-		return err
+	// A few are refused, where what looks like a declaration is none.
+	if said, err := output(b.command(ctx, faultline, s.workspace, "notes", "accept")); strings.Count(said, "Accepted ") < noteCount*95/100 {
+		return errors.Join(errors.New("too few notes were accepted"), err)
 	}
 	if err := s.commitAll(ctx, "Notes"); err != nil {
 		return err

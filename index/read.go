@@ -53,19 +53,19 @@ const slowToParse = 16 << 10
 const manyFiles = 50
 
 // read does the jobs in parallel, and returns how many files it had to parse.
-// The first reading keeps no texts: the disk has them, and they are many.
+// Where they are many it keeps no texts that the disk has.
 func (w *Workspace) read(ctx context.Context, jobs []*job, first bool, progress func(done, total int)) (parsed int, err error) {
 	var next atomic.Int64
 	var mu sync.Mutex
 	var workers conc.WaitGroup
-	done := 0
+	done, many := 0, first || len(jobs) >= manyFiles && w.tree.InGit()
 	for range min(runtime.GOMAXPROCS(0), len(jobs)) {
 		workers.Go(func() {
 			parser := syntax.NewParser()
 			defer parser.Close()
 			for i := int(next.Add(1)) - 1; i < len(jobs) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 				j := jobs[i]
-				w.readOne(j, parser, first)
+				w.readOne(j, parser, first, many)
 				mu.Lock()
 				if done++; j.parsed {
 					parsed++
@@ -81,7 +81,7 @@ func (w *Workspace) read(ctx context.Context, jobs []*job, first bool, progress 
 	return parsed, ctx.Err()
 }
 
-func (w *Workspace) readOne(j *job, parser *syntax.Parser, first bool) {
+func (w *Workspace) readOne(j *job, parser *syntax.Parser, first, many bool) {
 	if j.buffer == nil && j.content == nil && !j.onDisk {
 		return
 	}
@@ -101,7 +101,7 @@ func (w *Workspace) readOne(j *job, parser *syntax.Parser, first bool) {
 		return
 	}
 	s.Hash = content.Hash
-	if !first || j.buffer != nil {
+	if !many || j.buffer != nil || j.content != nil {
 		s.Text = content.Text
 	}
 	switch same := j.old != nil && j.old.Hash == s.Hash; {

@@ -25,10 +25,10 @@ type foundModule struct {
 	asked []graph.Question
 }
 
-// structureAfter returns what holds after some changes. A first index asks
-// everything once, so it remembers nothing.
+// structureAfter returns what holds after some changes. A first index asks everything once, so it
+// remembers nothing. Nor does a large update, whose evaluators would keep the whole old graph alive.
 func (s *State) structureAfter(changes []Change) *structure {
-	if len(s.Graph.Files()) == 0 {
+	if len(s.Graph.Files()) == 0 || len(changes) > fewFiles {
 		return nil
 	}
 	if slices.ContainsFunc(changes, func(c Change) bool {

@@ -53,7 +53,8 @@ func (t tagIndex) after(old *graph.Graph, changed map[string]*graph.Source) tagI
 		// The name is a view of a file's names, which it would keep alive.
 		late[strings.Clone(name)] = symbols
 	}
-	if len(late) <= maxLateTags+len(touched) && t.settled != nil {
+	// A settled list that a late one hides keeps old versions of files alive.
+	if len(late) <= maxLateTags+len(touched) && len(changed) <= fewFiles && t.settled != nil {
 		return tagIndex{t.settled, late}
 	}
 	settled := make(map[string][]graph.Symbol, len(t.settled))
