@@ -59,7 +59,7 @@ func (w *Workspace) read(ctx context.Context, jobs []*job, first bool, progress 
 	var mu sync.Mutex
 	var workers conc.WaitGroup
 	done, many := 0, first || len(jobs) >= manyFiles && w.tree.InGit()
-	for range min(runtime.GOMAXPROCS(0), len(jobs)) {
+	for range min(runtime.GOMAXPROCS(0), runtime.NumCPU(), len(jobs)) {
 		workers.Go(func() {
 			parser := syntax.NewParser()
 			defer parser.Close()

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/faultline/faultline/index"
+	"github.com/faultline/faultline/internal/intent"
 	"github.com/faultline/faultline/internal/ops"
 )
 
@@ -40,6 +41,7 @@ type folder struct {
 	view        *view
 	contracts   contracts
 	drifts      drifts
+	review      intent.Review // the last that was finished, which may not be shown yet
 	settled     int           // the wakes whose diagnostics have been published
 	advanced    chan struct{} // closed, and replaced, when either of the two above changes
 }
@@ -135,7 +137,9 @@ func (f *folder) run() {
 	for f.life.Err() == nil {
 		select {
 		case <-f.alarm:
-			f.update()
+			if f.update(); len(f.alarm) == 0 && f.server.options.Idle != nil {
+				f.server.options.Idle()
+			}
 		case <-f.life.Done():
 		}
 	}

@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -41,21 +42,20 @@ func (f *folder) findDrifts(ctx context.Context, v *view) error {
 	if v.snapshot == nil {
 		return nil
 	}
-	found, news := drifts{}, false
-	r := v.book.Against(v.snapshot)
-	for _, n := range r.Notes {
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if own := r.Drifts(n, v.report); own != nil {
-			found[n] = own
-		}
-		news = news || !slices.Equal(found[n], v.drifts[n])
+	f.mu.Lock()
+	earlier := f.review
+	f.mu.Unlock()
+	review, err := v.book.Against(v.snapshot).Review(ctx, earlier, v.report)
+	if err != nil {
+		return err
 	}
-	if news {
+	f.mu.Lock()
+	f.review = review
+	f.mu.Unlock()
+	if !maps.EqualFunc(review.Stale, v.drifts, slices.Equal) {
 		f.note(func() {
 			if f.view.graph == v.graph {
-				f.drifts = found
+				f.drifts = review.Stale
 			}
 		})
 	}

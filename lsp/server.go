@@ -30,6 +30,8 @@ var ErrNoShutdown = errors.New("the editor left without a shutdown request")
 
 // Options configure a server.
 type Options struct {
+	// Idle, if it is set, is called when an update has ended and no other is due. It must not block.
+	Idle func()
 	// Root is served in place of the folders that the client starts with.
 	Root string
 	// Version is told to the client.

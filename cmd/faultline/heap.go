@@ -5,6 +5,7 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"sync"
 	"time"
 )
 
@@ -39,6 +40,19 @@ func paceCollector() {
 	}
 	pace(struct{}{})
 }
+
+// collectEarly begins a collection that is nearly due, so that it falls between two keystrokes and not into one.
+func collectEarly() {
+	live, goal := measure("/gc/heap/live:bytes"), measure("/gc/heap/goal:bytes")
+	if measure("/memory/classes/heap/objects:bytes")-live > (goal-live)*2/3 && collecting.TryLock() {
+		go func() {
+			defer collecting.Unlock()
+			runtime.GC()
+		}()
+	}
+}
+
+var collecting sync.Mutex
 
 // returnMemoryAtRest gives the system what a burst of work has left, which the runtime would keep for minutes.
 func returnMemoryAtRest(collected <-chan struct{}) {

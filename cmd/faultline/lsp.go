@@ -4,6 +4,7 @@ import (
 	"errors"
 	"log/slog"
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
@@ -25,8 +26,9 @@ It serves the folders that the editor names, or --root in their place.`,
 		defer stop()
 		defer sweep(ctx)()
 		narrow(os.Stdout)
+		keepLanesFree()
 		root, _ := cmd.Flags().GetString("root")
-		err := lsp.Serve(ctx, cmd.InOrStdin(), cmd.OutOrStdout(), lsp.Options{Root: root, Version: currentVersion()})
+		err := lsp.Serve(ctx, cmd.InOrStdin(), cmd.OutOrStdout(), lsp.Options{Root: root, Version: currentVersion(), Idle: collectEarly})
 		if errors.Is(err, lsp.ErrNoShutdown) {
 			slog.Info(err.Error())
 			return errFound
@@ -34,4 +36,13 @@ It serves the folders that the editor names, or --root in their place.`,
 		return err
 	}
 	return cmd
+}
+
+// keepLanesFree runs more threads than there are cores. The system lets in a thread that wakes at
+// once, whereas Go's scheduler makes a keystroke or a hover wait for up to 10 ms behind other work.
+func keepLanesFree() {
+	const spare = 2
+	if os.Getenv("GOMAXPROCS") == "" {
+		runtime.GOMAXPROCS(runtime.GOMAXPROCS(0) + spare)
+	}
 }

@@ -16,19 +16,21 @@ import (
 	"github.com/faultline/faultline/internal/graph"
 )
 
-// Book is the notes and rules of one version of a workspace. It knows nothing of
-// the code, so a keystroke there leaves it as it is. It never changes.
+// Book is the notes and rules of one version of a workspace. It rests on none of
+// the code, so a keystroke there leaves it as it is. What it says never changes.
 type Book struct {
 	// Notes has those that apply, by path.
 	Notes    []*Note
 	Rules    []Rule
 	Mistakes []Mistake
 
+	offers   *offers // which all books of a shelf share
 	files    []*graph.File
 	parsed   map[*graph.Source]*Note
 	byPath   map[string]*Note
 	byTarget map[string][]*Note   // by its key
 	byGlob   map[string][]globbed // by its folder
+	bySource map[string][]*Note   // those on a symbol, by its file. Routes and tables have none
 
 	serves, servedBy, supersededBy map[*Note][]*Note
 }
@@ -60,8 +62,9 @@ func (s *Shelf) Book(g *graph.Graph) *Book {
 
 func newBook(files []*graph.File, earlier *Book) *Book {
 	b := &Book{
-		files: files, parsed: map[*graph.Source]*Note{}, byPath: map[string]*Note{}, byTarget: map[string][]*Note{}, byGlob: map[string][]globbed{},
-		serves: map[*Note][]*Note{}, servedBy: map[*Note][]*Note{}, supersededBy: map[*Note][]*Note{},
+		offers: cmp.Or(earlier.offers, new(offers)), files: files, parsed: map[*graph.Source]*Note{}, byPath: map[string]*Note{}, byTarget: map[string][]*Note{}, byGlob: map[string][]globbed{},
+		bySource: map[string][]*Note{},
+		serves:   map[*Note][]*Note{}, servedBy: map[*Note][]*Note{}, supersededBy: map[*Note][]*Note{},
 	}
 	for i, n := range iter.Map(files, func(file **graph.File) *Note { return earlier.read((*file).Source) }) {
 		if b.parsed[files[i].Source] = n; files[i].Path == index.ConfigFile {
@@ -126,6 +129,11 @@ func (b *Book) file(n *Note) {
 			b.byGlob[t.folder()] = append(b.byGlob[t.folder()], globbed{t, n})
 		} else {
 			b.byTarget[t.key] = append(b.byTarget[t.key], n)
+		}
+		if file, _, _ := strings.Cut(t.key, "::"); t.form == symbolForm {
+			b.bySource[file] = append(b.bySource[file], n)
+		} else if !t.IsPlace() {
+			b.bySource[""] = append(b.bySource[""], n)
 		}
 	}
 }

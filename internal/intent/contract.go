@@ -30,7 +30,7 @@ func (r *Reading) contract(t Target) string {
 	switch code := r.find(t); {
 	case code.Empty() || slices.ContainsFunc(code.Symbols, func(s graph.Symbol) bool { return s.Source.Skipped != "" && !t.IsPlace() }):
 	case t.IsPlace():
-		contract = placeContract(code.Symbols)
+		contract = r.offers.contract(code.Symbols)
 	case t.form == routeForm:
 		c := r.describe(code.Routes[0])
 		contract = "(" + strings.Join(dossier.Takes(c, outlineDepth), ", ") + ") -> " + dossier.Outline(c.Response, outlineDepth)
@@ -38,29 +38,10 @@ func (r *Reading) contract(t Target) string {
 		contract = contractOf(code.Symbols[0])
 	}
 	if len(contract) > maxContract {
-		contract = words.Clip([]byte(contract), maxContract) + digest(contract)
+		contract = fmt.Sprintf("%s #%.4x", words.Clip([]byte(contract), maxContract), sha256.Sum256([]byte(contract)))
 	}
 	r.contracts[t.key] = contract
 	return contract
-}
-
-func digest(text string) string { return fmt.Sprintf(" #%.4x", sha256.Sum256([]byte(text))) }
-
-// placeContract sums up what the files outside tests offer to others.
-func placeContract(modules []graph.Symbol) string {
-	var all []string
-	for _, module := range modules {
-		for s := range membersOf(module) {
-			if module.Source.Kind == graph.Code && s.Decl().Kind != facts.Variable {
-				all = append(all, s.Name()+" "+contractOf(s))
-				for method := range membersOf(s) {
-					all = append(all, method.QualifiedName()+" "+contractOf(method))
-				}
-			}
-		}
-	}
-	slices.Sort(all)
-	return words.Count(len(all), "declaration") + digest(strings.Join(all, "\n"))
 }
 
 // membersOf yields the public declarations of a module or class, by name.

@@ -1,11 +1,18 @@
 package intent
 
 import (
+	"cmp"
+	"context"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"github.com/faultline/faultline/impact"
 	"github.com/faultline/faultline/internal/facts"
+	"github.com/faultline/faultline/internal/graph"
 	"github.com/faultline/faultline/internal/words"
 )
 
@@ -66,6 +73,36 @@ func (r *Reading) Drifts(n *Note, pending *impact.Report) (drifts []Drift) {
 		}
 	}
 	return drifts
+}
+
+// Review is the stale notes of a book at one version of the code. It never changes.
+type Review struct {
+	book  *Book
+	graph *graph.Graph
+	Stale map[*Note][]Drift
+}
+
+// Review holds all notes against the code, but for those that cannot have gone stale since an earlier review.
+func (r *Reading) Review(ctx context.Context, earlier Review, pending *impact.Report) (Review, error) {
+	doubtful := r.Notes
+	if earlier.book == r.Book {
+		doubtful = slices.Concat(slices.Collect(maps.Keys(earlier.Stale)), r.bySource[""])
+		for was, is := range graph.Differences(earlier.graph, r.graph) {
+			if was == nil || is == nil || was.Source != is.Source {
+				path := norm.NFC.String(cmp.Or(is, was).Path)
+				doubtful = append(append(doubtful, r.bySource[path]...), r.coveringFile(path)...)
+			}
+		}
+	}
+	review := Review{r.Book, r.graph, map[*Note][]Drift{}}
+	for _, n := range r.closure(doubtful, nil) {
+		if ctx.Err() != nil {
+			return Review{}, ctx.Err()
+		} else if drifts := r.Drifts(n, pending); drifts != nil {
+			review.Stale[n] = drifts
+		}
+	}
+	return review, nil
 }
 
 func (r *Reading) successor(t Target, contract string, pending *impact.Report) string {

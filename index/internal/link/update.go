@@ -57,7 +57,7 @@ func (s *State) Update(ctx context.Context, changes []Change) (*State, error) {
 	u := &update{
 		world: newWorld(s.linker, s, sources),
 		files: make(map[string]*graph.File, len(changes)), relinked: map[string]bool{}, changed: map[graph.Question]bool{}, followed: map[graph.Question]bool{},
-		workers: make([]worker, runtime.GOMAXPROCS(0)),
+		workers: make([]worker, min(runtime.GOMAXPROCS(0), runtime.NumCPU())),
 	}
 
 	var edit graph.Edit
