@@ -41,7 +41,8 @@ func linkFile(l *link.FileLinker) {
 	linked, all := map[use]bool{}, purposes(l)
 	for i, purpose := range all {
 		site := facts.ExprID(i)
-		if purpose&ignored != 0 || !isText(f, site) || f.Stmts[f.StmtOf(site)].Kind == facts.Doc {
+		isOtherString := f.Exprs[site].Kind == facts.String && !opens(f.Literal(site))
+		if purpose&ignored != 0 || !isText(f, site) || isOtherString || f.Stmts[f.StmtOf(site)].Kind == facts.Doc {
 			continue
 		}
 		text := assemble(l, site, purpose&tagged == 0)
