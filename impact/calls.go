@@ -74,7 +74,7 @@ func (c *comparison) checkCall(use graph.Use) {
 	}
 	if use.Flags&graph.Loose != 0 {
 		score, message = Medium, message+"; a decorator or a base may make up for it"
-	} else if now.lenient() {
+	} else if now.lenient() || former == nil && now.fitsAnOverride(c.now) {
 		score = Medium
 	} else if mayBeRuledOut(use.File, use.Site) {
 		score, message = Medium, message+ruledOut

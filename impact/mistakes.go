@@ -1,10 +1,8 @@
 package impact
 
 import (
-	"fmt"
 	"slices"
 
-	"github.com/faultline/faultline/internal/facts"
 	"github.com/faultline/faultline/internal/graph"
 )
 
@@ -50,7 +48,7 @@ func mistakesIn(g *graph.Graph, file *graph.File) (all []*Finding) {
 		}
 		if fault, fails := c.bind(); fails && !c.maySpreadResults(fault) && !fitsNamesake(g, c, file.Edges) {
 			m := &Finding{File: file, Site: e.Site, Score: Hard, Code: fault.code, Message: fault.describe(c, false)}
-			if c.lenient() || mayBeRuledOut(file, e.Site) {
+			if c.lenient() || mayBeRuledOut(file, e.Site) || c.fitsAnOverride(g) {
 				m.Score = Medium
 			}
 			all = append(all, m)
@@ -64,44 +62,11 @@ func mistakesIn(g *graph.Graph, file *graph.File) (all []*Finding) {
 	return all
 }
 
-func namesNothing(g *graph.Graph, file *graph.File, miss graph.Miss) *Finding {
-	f := file.Facts
-	x, name, holder := &f.Exprs[miss.Site], miss.Sought(f), holderIn(g, file, miss)
-	// An import of a module that is not here may be of one that is installed.
-	isImport := x.Kind == facts.ImportOf && holder.Exists() && f.Imports[x.A].Member != 0
-	if !miss.Proven || miss.Name != "" || x.Flags&facts.Called == 0 && !isImport || testsForName(f, miss.Site, name) {
-		return nil
-	}
-	m := &Finding{File: file, Site: miss.Site, Part: miss.Part, Score: Hard, Code: "missing-name", Message: name + " is not defined"}
-	switch {
-	case x.Kind == facts.Name:
-	case !holder.Exists():
-		m.Message = name + " is not in its package"
-	case holder.Index == facts.Module:
-		m.Message = fmt.Sprintf("%s has no %s", holder.Name(), name)
-	default:
-		m.Code, m.Message = "missing-member", fmt.Sprintf("%s has no %s", holder.QualifiedName(), name)
-	}
-	if mayBeSupplied(g, file, miss, holder, name) {
-		m.Score = Medium
-	}
-	return m
-}
-
-// mayBeSupplied reports whether a name can come from where look-ups do not go. With a baseline in which
-// it was found, these are ruled out. Here nothing shows that our picture of its holder is whole.
-func mayBeSupplied(g *graph.Graph, file *graph.File, miss graph.Miss, holder graph.Symbol, name string) bool {
-	f := file.Facts
-	if f.Dialect&facts.Lenient != 0 || mayBeRuledOut(file, miss.Site) {
-		return true
-	}
-	if !holder.Exists() || holder.Index == facts.Module {
-		return false
-	}
-	// A mixin calls what its subclasses have, and anyone may assign a member.
-	return holder.Source.Facts.Dialect&facts.Lenient != 0 || holder.Decl().Form == facts.Literal ||
-		slices.ContainsFunc(g.Subclasses(holder), func(class graph.Symbol) bool {
-			return class.Source.Facts.Binding(class.Index, name) != nil || len(class.Source.Facts.List(class.Decl().Bases)) > 1
-		}) ||
-		slices.ContainsFunc(file.Misses, func(m graph.Miss) bool { return f.Exprs[m.Site].Flags&facts.Stored != 0 && m.Sought(f) == name })
+// fitsAnOverride reports whether a call that no compiler checks may only ever reach a method that takes it.
+func (c call) fitsAnOverride(g *graph.Graph) bool {
+	return c.File.Language == "python" && c.Flags&graph.Exact == 0 &&
+		slices.ContainsFunc(g.UsesWhere(c.To, graph.Overrides.Is), func(override graph.Use) bool {
+			_, fails := call{c.Use, override.User()}.bind()
+			return !fails
+		})
 }

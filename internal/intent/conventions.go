@@ -39,6 +39,14 @@ func startsUpper(name string) bool             { return strings.IndexFunc(name, 
 type sort struct {
 	language string
 	kind     facts.DeclKind
+	capital  bool
+}
+
+// sortOf keeps apart what a capital has a meaning for: Go's exported names, and the components among a script's functions.
+func sortOf(s graph.Symbol, name string) sort {
+	kind := s.Decl().Kind
+	telling := s.Source.Facts.Package != 0 && kind != facts.ModuleDecl || kind == facts.Function && s.Source.Language != "python"
+	return sort{s.Source.Language, kind, telling && startsUpper(name)}
 }
 
 // conventions counts, for each sort, its names and then those that fit each style.
@@ -51,7 +59,7 @@ func chosenName(g *graph.Graph, s graph.Symbol) string {
 		name, _, _ = strings.Cut(path.Base(name), ".")
 	}
 	if s.Source.Kind != graph.Code || d.Flags&(facts.Anonymous|facts.Local|facts.Replaces) != 0 || strings.HasPrefix(name, "__") ||
-		d.Kind == facts.Field || d.Kind == facts.Method && (s.Parent().Decl().Bases != 0 || s.Parent().Decl().Form == facts.Literal) ||
+		d.Kind == facts.Field || d.Form == facts.Namespace || d.Kind == facts.Method && (s.Parent().Decl().Bases != 0 || s.Parent().Decl().Form == facts.Literal) ||
 		s.Source.Facts.Encloser(s.Index) != facts.Module || len(g.Stores(s.Key())) > 0 && d.Kind != facts.Class {
 		return ""
 	}
@@ -66,10 +74,11 @@ func learnConventions(g *graph.Graph) conventions {
 	for _, file := range g.Files() {
 		for id := 0; id < len(file.Keys) && file.Kind == graph.Code; id++ {
 			s := file.Symbol(facts.DeclID(id))
-			name, sort := chosenName(g, s), sort{file.Language, s.Decl().Kind}
+			name := chosenName(g, s)
 			if name == "" {
 				continue
 			}
+			sort := sortOf(s, name)
 			if c[sort] == nil {
 				c[sort] = make([]int, 1+len(styles))
 			}
@@ -86,7 +95,8 @@ func learnConventions(g *graph.Graph) conventions {
 
 // breach says how a name goes against the convention for its sort, or is empty.
 func (c conventions) breach(g *graph.Graph, s graph.Symbol) string {
-	name, counts := chosenName(g, s), c[sort{s.Source.Language, s.Decl().Kind}]
+	name := chosenName(g, s)
+	counts := c[sortOf(s, name)]
 	if name == "" || counts == nil || counts[0] < enoughNames {
 		return ""
 	}

@@ -72,7 +72,9 @@ func (t Trial) findings() (all []Reason) {
 	for _, f := range t.Silenced {
 		old := t.Before.Graph().File(f.File.Path)
 		if old == nil || !slices.ContainsFunc(old.Facts.Silences, func(s facts.Silence) bool { return old.Facts.Name(s.Reason) == f.Reason }) {
-			all = append(all, Reason{Findings, f.File.Path, f.Line(), f.Message + "; the comment that silences this is not in the baseline", f.Score == impact.Hard})
+			// New code may be wrong on purpose, as a test of a refusal is.
+			proven := f.Score == impact.Hard && f.Cause.Kind != impact.Added
+			all = append(all, Reason{Findings, f.File.Path, f.Line(), f.Message + "; the comment that silences this is not in the baseline", proven})
 		}
 	}
 	for _, change := range t.Changes {

@@ -88,6 +88,42 @@ def wrong():
 	equal(t, "an old mistake", hear(t, library, "old.py", "from pay import charge\ndef wrong():\n    print(1)\n    charge()\n"), nil)
 }
 
+func TestWhatMayBeRightIsNotFailed(t *testing.T) {
+	const library = `
+-- base.py --
+class Plugin:
+    def __secret(self): ...
+    def run(self): ...
+class Mail(Plugin):
+    def send(self): ...
+    def run(self, fast): ...
+class Holder:
+    @property
+    def plugin(self) -> Plugin: ...
+-- conf/__init__.py --
+-- app/clouds/acme/__init__.py --
+-- app/clouds/acme/keys.py --
+-- types.d.ts --
+declare namespace Runner { interface Chain {} }
+`
+	for text, want := range map[string][]string{
+		"def f(p: Plugin): p.absent()":             {"n.py:2 new-call!"},
+		"Plugin().run(); p = Plugin(); p.absent()": {"n.py:2 new-call!"},
+		"absent()":                                                {"n.py:2 new-call!"},
+		"def f(p: Plugin): p.send()":                              nil,
+		"def f(p: Plugin): p._Plugin__secret()":                   nil,
+		"def f(h: Holder): h.plugin.absent()":                     nil,
+		"def f(p: Plugin): p.run(True)":                           {"n.py:2 new-call"},
+		"try:\n    from conf import local\nexcept Exception: ...": {"n.py:3 new-call"},
+	} {
+		equal(t, text, hear(t, library, "n.py", "from base import Plugin, Holder\n"+text+"\n"), want)
+	}
+	equal(t, "a library of a folder's name", hear(t, library, "app/clouds/acme/n.py", "from acme import Client\nimport app.clouds.acme.keys\n"), nil)
+	equal(t, "a global", hear(t, library, "n.ts", "new HostThing()\n"), []string{"n.ts:1 new-call"})
+	equal(t, "a test runner's", hear(t, library, "n.test.ts", "beforeThat(() => {})\n"), nil)
+	equal(t, "a page's", hear(t, library, "n.js", "$('a')\n"), nil)
+}
+
 func TestOnlyAnAcceptedContractBinds(t *testing.T) {
 	const accepted = "\nfaultline-accepted: {'pay.py::spare': '()'}\n---\n"
 	edited := strings.Replace(strings.TrimPrefix(payments, "\n-- pay.py --\n"), "spare()", "spare(x=1)", 1)
@@ -107,6 +143,12 @@ func TestOnlyAnAcceptedContractBinds(t *testing.T) {
 }
 
 func TestConventionsAreLearntFromEnoughNames(t *testing.T) {
+	exported := "-- go.mod --\nmodule m\n-- old.go --\npackage m\n"
+	for i := range 30 {
+		exported += fmt.Sprintf("func DoIt%d() {}\n", i)
+	}
+	equal(t, "Go", hear(t, exported, "n.go", "package m\nfunc helper() {}\nfunc Do_It() {}\n"), []string{"n.go:3 naming"})
+
 	for _, c := range []struct {
 		pattern string
 		count   int

@@ -169,6 +169,8 @@ func (e *Evaluator) SuperAt(source *graph.Source, site facts.ExprID) *Value {
 	past := method.Parent()
 	if named := e.Eval(source, f.Argument(site, 0, "")); named.Is(Class) && e.ancestor(receiver, named.Symbol) != nil {
 		past = named.Symbol
+	} else if named.Is(External) {
+		return nil // what comes after a library's class is not known
 	}
 	return New(Value{Kind: Super, Symbol: past, Of: receiver})
 }

@@ -102,6 +102,13 @@ func (l *FileLinker) add(edge graph.Edge) {
 	l.links.Edges = append(l.links.Edges, edge)
 }
 
+// Loosen says that something adds to the arguments of the call that is being linked.
+func (l *FileLinker) Loosen(site facts.ExprID) {
+	for i := len(l.links.Edges) - 1; i >= 0 && l.links.Edges[i].Site == site; i-- {
+		l.links.Edges[i].Flags |= graph.Loose
+	}
+}
+
 // anyOwner is the owner while the rules look at a whole file.
 const anyOwner facts.DeclID = -1
 

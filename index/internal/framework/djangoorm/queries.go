@@ -11,6 +11,10 @@ import (
 func linkCall(l *link.FileLinker, c link.Call) {
 	receiver, method := c.Method()
 	if c.Callee.Is(link.Function) {
+		// The manager of a relation adds the row that it belongs to.
+		if c.Callee.Of.Has(link.Loose) && strings.HasSuffix(c.Callee.Symbol.Name(), "create") {
+			l.Loosen(c.Site)
+		}
 		// A model's methods are often overridden or wrapped, with the same arguments.
 		if receiver, method = c.Callee.Of, c.Callee.Symbol.Name(); c.Arg(-1, "update_fields") != 0 {
 			method = "save"

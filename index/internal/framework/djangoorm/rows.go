@@ -75,7 +75,7 @@ func rowsLike(rows, row *link.Value) *link.Value {
 // relatedRows returns the manager at the end of a relation, which extends the model's default one.
 func relatedRows(e *link.Evaluator, row *link.Value) *link.Value {
 	if manager := firstOf(e.Member(link.ClassOf(row), "objects").Value); isRows(e, manager) {
-		return rowsLike(manager, row)
+		return rowsLike(manager, row).With(link.Loose)
 	}
 	return plainRows(row)
 }

@@ -167,7 +167,7 @@ func searchPath(l link.Layout, from, top string) []string {
 		switch {
 		case isWithin(from, h.project):
 			// Only at the top of a project does a file shadow the standard library on purpose.
-			if !standard && !isPackage(l, h.root) || isProject(h.project) {
+			if inPackage := isPackage(l, h.root); !standard && !inPackage || (!standard || !inPackage) && isProject(h.project) {
 				near = append(near, h.root)
 			}
 		case !standard && h.asFolder && isProject(h.project):

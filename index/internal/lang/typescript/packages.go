@@ -153,6 +153,10 @@ func findBuilt(l link.Layout, home, target string) *link.Value {
 		}
 	}
 	if output := outputFolder.FindString(stem); output != "" {
+		// Only declarations are put in a second folder called types. Code there is from a source folder of that name.
+		if !strings.HasSuffix(target, "ts") && strings.HasSuffix(output, "/types/") {
+			output = strings.TrimSuffix(output, "types/")
+		}
 		sources = append(sources, path.Join(home, "src", stem[len(output):]))
 	}
 	for _, source := range append(sources, path.Join(home, target)) {
