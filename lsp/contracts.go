@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"time"
+	"weak"
 
 	protocol "github.com/tliron/glsp/protocol_3_16"
 
@@ -24,10 +25,10 @@ func (f *folder) compareContracts(ctx context.Context, v *view) error {
 		return nil
 	}
 	changes, err := v.report.ContractChanges(ctx)
-	if err == nil && len(changes)+len(v.contracts.changes) > 0 && v.contracts.of != v.report {
+	if err == nil && len(changes)+len(v.contracts.changes) > 0 && v.contracts.of.Value() != v.report {
 		f.note(func() {
 			if f.view.report == v.report {
-				f.contracts = contracts{v.report, changes}
+				f.contracts = contracts{weak.Make(v.report), changes}
 			}
 		})
 	}
@@ -36,7 +37,7 @@ func (f *folder) compareContracts(ctx context.Context, v *view) error {
 
 // contracts are the last that were compared. They stay on show while newer ones are due, so that they do not flicker.
 type contracts struct {
-	of      *impact.Report
+	of      weak.Pointer[impact.Report]
 	changes []impact.ContractChange
 }
 

@@ -20,6 +20,7 @@ func (g *Graph) Apply(edit Edit) *Graph {
 	next := &Graph{
 		files:      slices.Clone(g.files),
 		entries:    g.entries,
+		free:       g.free,
 		ids:        g.ids.fork(),
 		nodes:      g.nodes.fork(),
 		unresolved: g.unresolved.fork(),
@@ -96,9 +97,12 @@ func (g *Graph) replace(old, file *File) {
 		g.editNode(g.ids.get(key)).file = nil
 	}
 	ids := g.declare(file)
-	g.rewire(old, file, ids)
+	dropped := g.rewire(old, file, ids)
 	g.restore(old.Stores, file.Stores)
-	for _, key := range old.Keys {
+	for _, s := range old.Stores {
+		dropped = append(dropped, s.Key())
+	}
+	for _, key := range append(dropped, old.Keys...) {
 		g.forgetIfUnused(key)
 	}
 	g.tally(old, file)
@@ -121,17 +125,25 @@ func (g *Graph) declare(file *File) []nodeID {
 
 func (g *Graph) number(key Key) nodeID {
 	id := g.ids.get(key)
-	if id == 0 {
-		id = nodeID(g.nodes.grow())
-		*g.editNode(id) = node{key: key, version: g.version}
-		g.ids.set(key, id)
+	if id != 0 {
+		return id
 	}
+	if id = g.free; id != 0 {
+		g.free = nodeID(g.node(id).decl)
+	} else {
+		id = nodeID(g.nodes.grow())
+	}
+	*g.editNode(id) = node{key: key, version: g.version}
+	g.ids.set(key, id)
 	return id
 }
 
+// forgetIfUnused frees a number for the next symbol, as each letter that is typed into a name makes a new one.
 func (g *Graph) forgetIfUnused(key Key) {
-	if id := g.ids.get(key); id != 0 && g.node(id).file == nil && len(g.node(id).users)+len(g.node(id).overridden) == 0 {
+	id := g.ids.get(key)
+	if n := g.node(id); id != 0 && n.file == nil && len(n.users)+len(n.overridden)+len(n.stores) == 0 {
 		g.ids.set(key, 0)
+		*g.editNode(id), g.free = node{decl: facts.DeclID(g.free)}, id
 	}
 }
 
@@ -155,9 +167,10 @@ type wire struct {
 
 func (f *File) wire(e Edge) wire { return wire{f.Keys[e.From], e.To, e.Kind, e.Flags&Exact != 0} }
 
-func (g *Graph) rewire(old, file *File, ids []nodeID) {
+// rewire returns the keys that have lost a user.
+func (g *Graph) rewire(old, file *File, ids []nodeID) (dropped []Key) {
 	if slices.EqualFunc(old.Edges, file.Edges, func(a, b Edge) bool { return old.wire(a) == file.wire(b) }) {
-		return
+		return nil
 	}
 	kept := make(map[wire]bool, len(old.Edges))
 	for _, e := range old.Edges {
@@ -174,8 +187,10 @@ func (g *Graph) rewire(old, file *File, ids []nodeID) {
 	for w, stays := range kept {
 		if !stays {
 			g.disconnect(w)
+			dropped = append(dropped, w.to)
 		}
 	}
+	return dropped
 }
 
 func (g *Graph) connect(from nodeID, w wire) {

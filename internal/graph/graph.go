@@ -23,6 +23,7 @@ type Graph struct {
 
 	ids   table[nodeID]
 	nodes vector[node]
+	free  nodeID // the first that stands for nothing. Its decl is the next
 
 	unresolved, mentions table[int32] // by name
 

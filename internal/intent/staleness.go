@@ -84,6 +84,9 @@ type Review struct {
 
 // Review holds all notes against the code, but for those that cannot have gone stale since an earlier review.
 func (r *Reading) Review(ctx context.Context, earlier Review, pending *impact.Report) (Review, error) {
+	if len(r.Notes) == 0 {
+		return Review{}, nil
+	}
 	doubtful := r.Notes
 	if earlier.book == r.Book {
 		doubtful = slices.Concat(slices.Collect(maps.Keys(earlier.Stale)), r.bySource[""])

@@ -112,7 +112,9 @@ func (s *Service) Report(ctx context.Context, base string) (*impact.Report, erro
 		if err != nil {
 			return nil, err
 		}
-		s.last = report
+		if s.last = report; s.described != now {
+			s.described, s.dossiers = nil, nil // or they would keep an old graph alive
+		}
 	}
 	return s.last, nil
 }

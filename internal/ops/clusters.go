@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"weak"
 
 	"github.com/faultline/faultline/internal/cluster"
 	"github.com/faultline/faultline/internal/graph"
@@ -56,7 +57,7 @@ type Member struct {
 // clustering is the clusters of one graph.
 type clustering struct {
 	*cluster.Map
-	graph *graph.Graph
+	graph weak.Pointer[graph.Graph]
 }
 
 // slowToCluster is the number of files from which clusters take longer to find than the cache to write.
@@ -77,14 +78,14 @@ func (s *Service) FindClusters(ctx context.Context, g *graph.Graph) (*cluster.Ma
 			s.Workspace.Keep(name, g, found.Bytes())
 		}
 	}
-	s.clusters.Store(&clustering{found, g})
+	s.clusters.Store(&clustering{found, weak.Make(g)})
 	return found, nil
 }
 
 // LastClusters returns at once those that were last found, and whether they are those of g.
 func (s *Service) LastClusters(g *graph.Graph) (last *cluster.Map, current bool) {
 	if c := s.clusters.Load(); c != nil {
-		return c.Map, c.graph == g
+		return c.Map, c.graph.Value() == g
 	}
 	return new(cluster.Map), false
 }
