@@ -60,3 +60,9 @@ func TestAnAgentWritesOnlyIfAllowedAndOnlyProposes(t *testing.T) {
 	expect(t, a.call("recall", object{"target": "find"}), "(warning, proposed): Keys are unique", "(warning): Keys are not unique", "!superseded")
 	expect(t, a.call("recall", object{"query": "tenant"}), "Keys are not unique", "!Keys are unique")
 }
+
+func TestMarkdownThatCannotBeReadCastsNoDoubtOnCode(t *testing.T) {
+	root := repository(t, warned)
+	write(t, root, "CHANGES.md", "\x00")
+	expect(t, connect(t, mcp.Options{Root: root}).call("check", nil), "nothing is broken", "!CHANGES.md")
+}

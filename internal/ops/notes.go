@@ -133,6 +133,11 @@ func (s *Service) Notes(ctx context.Context, _ struct{}) (*NotesResult, error) {
 		return nil, err
 	}
 	result := &NotesResult{Unmet: []string{}, Featureless: []HandledRoute{}, Mistakes: append([]intent.Mistake{}, r.Mistakes...)}
+	for _, file := range r.Snapshot.Graph().Noted() {
+		if file.Kind == graph.Prose && file.Skipped != "" {
+			result.Mistakes = append(result.Mistakes, intent.Mistake{File: file.Path, Line: 1, Message: "if this is a note, it was not read: " + file.Skipped})
+		}
+	}
 	for _, n := range r.Unmet() {
 		result.Unmet = append(result.Unmet, n.Path)
 	}

@@ -73,7 +73,7 @@ type Skipped struct {
 func SkippedIn(g *graph.Graph) []Skipped {
 	skipped := []Skipped{}
 	for _, file := range g.Noted() {
-		if file.Skipped != "" && file.Kind != graph.Template {
+		if file.Skipped != "" && file.Kind != graph.Template && file.Kind != graph.Prose {
 			skipped = append(skipped, Skipped{file.Path, file.Skipped, 0})
 		} else if file.Mistake != "" {
 			skipped = append(skipped, Skipped{file.Path, file.Mistake, file.MistakeLine})

@@ -96,6 +96,19 @@ func (e *Evaluator) packageMember(u unit, name string) (m Meaning, found bool) {
 	return m, found
 }
 
+// forOtherBuilds returns the namesakes of a variable or a type, which a file that all builds share uses too.
+func (l *FileLinker) forOtherBuilds(s graph.Symbol) (twins []graph.Symbol) {
+	if d := s.Decl(); s.Source.Facts.Package == 0 || d.Parent != facts.Module || d.Kind.Callable() || s.Source == l.Source {
+		return nil
+	}
+	for _, p := range l.declarers(packageOf(s.Source), s.Name()) {
+		if p.source != s.Source && p.source.Kind == s.Source.Kind && p.Decl != facts.Module {
+			twins = append(twins, p.source.Symbol(p.Decl))
+		}
+	}
+	return twins
+}
+
 // inPackage finds a name that a file of a package does not define.
 func (e *Evaluator) inPackage(source *graph.Source, name string) Meaning {
 	if m, found := e.packageMember(packageOf(source), name); found {

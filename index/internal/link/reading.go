@@ -172,3 +172,17 @@ func (e *Evaluator) Written(source *graph.Source, id facts.ExprID) (*graph.Sourc
 	}
 	return source, id
 }
+
+// WrittenText returns the literal that an expression is or names, or "".
+func (e *Evaluator) WrittenText(source *graph.Source, id facts.ExprID) string {
+	source, id = e.Written(source, id)
+	return source.Facts.Literal(id)
+}
+
+// DeclaredIn returns what a module of the workspace offers under a name.
+func (e *Evaluator) DeclaredIn(module *Value, name string) (m Meaning, found bool) {
+	if module.Is(Module) {
+		m = e.Member(module, name)
+	}
+	return m, m.Decl.Exists()
+}

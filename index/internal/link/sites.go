@@ -143,6 +143,9 @@ func (l *FileLinker) use(id facts.ExprID, x *facts.Expr, m Meaning, flags graph.
 		kind = graph.Extends
 	}
 	l.Edge(m.Decl, id, kind, flags)
+	for _, twin := range l.forOtherBuilds(m.Decl) {
+		l.Edge(twin, id, kind, flags)
+	}
 	if m.Value.Is(Union) && kind == graph.References {
 		// A function can be declared once in each arm of a condition.
 		for _, alternative := range m.Value.Args {

@@ -137,7 +137,7 @@ func givenName(c link.Call, id facts.ExprID) string {
 	if id == 0 || c.Source.Facts.Exprs[id].Kind == facts.Nothing {
 		return ""
 	}
-	return cmp.Or(textOf(c.Evaluator, c.Source, id), computed)
+	return cmp.Or(c.WrittenText(c.Source, id), computed)
 }
 
 // targetOf returns a row of the model that a relation points to, or nil.

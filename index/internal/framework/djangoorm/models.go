@@ -235,7 +235,7 @@ func userModel(e *link.Evaluator) *link.Value {
 	user := builtinUser
 	for i, setting := range e.Tagged(python.UserModelTag) {
 		s := setting.Symbol
-		named := registered(e, s.Source, textOf(e, s.Source, e.Read(s).Assigned(s.Index)))
+		named := registered(e, s.Source, e.WrittenText(s.Source, e.Read(s).Assigned(s.Index)))
 		if named == nil || i > 0 && named.Symbol != user.Symbol {
 			return nil
 		}
@@ -272,7 +272,7 @@ func appLabel(e *link.Evaluator, model graph.Symbol) string {
 		f := apps.Symbol.Source.Facts
 		for _, b := range f.Bindings {
 			if b.Scope != facts.Module && f.Name(b.Name) == "label" {
-				return textOf(e, apps.Symbol.Source, f.Defs[b.Def].Value)
+				return e.WrittenText(apps.Symbol.Source, f.Defs[b.Def].Value)
 			}
 		}
 	}
@@ -292,16 +292,10 @@ func option(e *link.Evaluator, model graph.Symbol, name string) (text string, gi
 	if owner := s.Parent().Parent(); owner != model && (name == "abstract" || !isAbstract(e, owner)) {
 		return "", false
 	}
-	return textOf(e, s.Source, e.Read(s).Assigned(s.Index)), true
+	return e.WrittenText(s.Source, e.Read(s).Assigned(s.Index)), true
 }
 
 func isAbstract(e *link.Evaluator, model graph.Symbol) bool {
 	text, _ := option(e, model, "abstract")
 	return text == "True"
-}
-
-// textOf returns the literal that an expression stands for, or "".
-func textOf(e *link.Evaluator, source *graph.Source, id facts.ExprID) string {
-	source, id = e.Written(source, id)
-	return source.Facts.Literal(id)
 }

@@ -16,7 +16,7 @@ import (
 
 // Rules type tables, queries and rows, and link the uses of columns.
 var Rules = framework.Rules{Link: link.Library{
-	Call: call, Member: member, Derived: relation, Queried: exported, Callback: callback, Type: declaredType,
+	Call: call, Member: member, Derived: relation, Queried: (*link.Evaluator).DeclaredIn, Callback: callback, Type: declaredType,
 	LinkCall: linkCall, LinkDecl: storeTable,
 }}
 

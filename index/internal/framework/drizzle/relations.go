@@ -49,14 +49,6 @@ func tableIn(e *link.Evaluator, parts []*link.Value, name string) *link.Value {
 	return nil
 }
 
-// exported finds a table in the module of a schema.
-func exported(e *link.Evaluator, module *link.Value, name string) (m link.Meaning, found bool) {
-	if module.Is(link.Module) {
-		m = e.Member(module, name)
-	}
-	return m, m.Decl.Exists()
-}
-
 // missTable notes that the name in db.query.name is no table of the schema.
 func missTable(l *link.FileLinker, site facts.ExprID) {
 	x := &l.Source.Facts.Exprs[site]

@@ -143,7 +143,7 @@ func (ch *chain) has(name string) bool {
 }
 
 // text returns an argument that is a constant string, or "".
-func (s step) text(position int) string { return textOf(s.Evaluator, s.Source, s.Arg(position, "")) }
+func (s step) text(position int) string { return s.WrittenText(s.Source, s.Arg(position, "")) }
 
 // class returns the struct that the first argument is or lists.
 func (s step) class() graph.Symbol {

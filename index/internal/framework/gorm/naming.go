@@ -68,7 +68,7 @@ func plural(word string) string {
 func tableOf(e *link.Evaluator, model *link.Value) string {
 	if method := e.Member(model, "TableName").Decl; method.Exists() {
 		if returns := e.Read(method).List(method.Decl().Returns); len(returns) == 1 {
-			return unqualified(textOf(e, method.Source, facts.ExprID(returns[0])))
+			return unqualified(e.WrittenText(method.Source, facts.ExprID(returns[0])))
 		}
 		return ""
 	}
@@ -84,12 +84,6 @@ func tableOf(e *link.Evaluator, model *link.Value) string {
 // unqualified returns the name of a table without its schema and quotes.
 func unqualified(table string) string {
 	return strings.Trim(table[strings.LastIndexByte(table, '.')+1:], "\\\"`")
-}
-
-// textOf returns the string that an expression is, or "".
-func textOf(e *link.Evaluator, source *graph.Source, id facts.ExprID) string {
-	source, id = e.Written(source, id)
-	return source.Facts.Literal(id)
 }
 
 // naming is how the workspace has told GORM to name tables.
@@ -119,7 +113,7 @@ func configuredNaming(e *link.Evaluator) (n naming) {
 func (n *naming) set(e *link.Evaluator, source *graph.Source, option string, value facts.ExprID) {
 	switch option {
 	case "SingularTable":
-		text := textOf(e, source, value)
+		text := e.WrittenText(source, value)
 		n.singular, n.unknown = text == "true", n.unknown || text == ""
 	case "TablePrefix":
 		source, value = e.Written(source, value)

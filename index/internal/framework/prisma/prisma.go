@@ -14,7 +14,7 @@ import (
 
 // Rules type the client and its results, and link the uses of columns.
 var Rules = framework.Rules{Link: link.Library{
-	Call: call, Member: member, Callback: callback, Type: generatedType, Queried: exported, LinkFile: linkFile,
+	Call: call, Member: member, Callback: callback, Type: generatedType, Queried: (*link.Evaluator).DeclaredIn, LinkFile: linkFile,
 	IsModel: func(_ *link.Evaluator, v *link.Value) bool { return isModel(v) },
 }}
 
@@ -57,14 +57,6 @@ func schemaOf(e *link.Evaluator, v *link.Value) *link.Value {
 		}
 	}
 	return nil
-}
-
-// exported finds a model in a schema.
-func exported(e *link.Evaluator, module *link.Value, name string) (m link.Meaning, found bool) {
-	if module.Is(link.Module) {
-		m = e.Member(module, name)
-	}
-	return m, m.Decl.Exists()
 }
 
 func member(e *link.Evaluator, v *link.Value, name string) *link.Value {
