@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -18,6 +19,9 @@ import (
 func (w *Workspace) mend(ctx context.Context, j *job, ref string) {
 	s := j.Source
 	if s == nil || !j.differs() || len(s.Facts.Errors) == 0 {
+		return
+	}
+	if w.isCommitted(ctx, s, ref) {
 		return
 	}
 	parser := syntax.NewParser()
@@ -49,14 +53,32 @@ func (w *Workspace) mend(ctx context.Context, j *job, ref string) {
 	}
 }
 
+func (w *Workspace) isCommitted(ctx context.Context, s *graph.Source, ref string) bool {
+	past := w.baseline(ctx, ref).past
+	return past != nil && past.Files[s.Path] == s.Hash
+}
+
+// acceptErrors adds a job for each mended file whose error the baseline has come to share, so that it is read as it is.
+func (w *Workspace) acceptErrors(ctx context.Context, jobs []*job, ref string) []*job {
+	for _, file := range w.state.Graph.Files() {
+		if !file.Unparsed || !w.isCommitted(ctx, file.Source, ref) {
+			continue
+		}
+		i, due := slices.BinarySearchFunc(jobs, file.Path, func(j *job, path string) int { return strings.Compare(j.Path, path) })
+		if !due {
+			stamp, onDisk := w.stamps[file.Path]
+			jobs = slices.Insert(jobs, i, w.newJob(file.Path, stamp, onDisk, true))
+		}
+		jobs[i].again = true
+	}
+	return jobs
+}
+
 // committed returns the baseline's version of a file, and whether it has a baseline.
 func (w *Workspace) committed(ctx context.Context, s *graph.Source, ref string, parser *syntax.Parser) (*graph.Source, bool) {
 	past := w.baseline(ctx, ref).past
 	if past == nil || !past.Covers(s.Path) {
 		return nil, false
-	}
-	if past.Files[s.Path] == s.Hash {
-		return s, true
 	}
 	contents, _ := past.Read(ctx, []string{s.Path}) // without it, the file counts as new
 	content, ok := contents[s.Path]

@@ -29,6 +29,7 @@ type job struct {
 	content *source.Content // if it is already at hand
 	old     *graph.Source
 	good    *graph.Source // the version that stands in for half-typed code
+	again   bool          // it is to be read even if its text is the same
 	parsed  bool
 	unread  bool // the cache has it under this stamp
 }
@@ -104,7 +105,7 @@ func (w *Workspace) readOne(j *job, parser *syntax.Parser, first, many bool) {
 	if !many || j.buffer != nil || j.content != nil {
 		s.Text = content.Text
 	}
-	switch same := j.old != nil && j.old.Hash == s.Hash; {
+	switch same := j.old != nil && j.old.Hash == s.Hash && !j.again; {
 	case err != nil:
 		skip(s, nil, err)
 		if same && j.old.Skipped == s.Skipped {

@@ -82,6 +82,9 @@ func (w *Workspace) apply(ctx context.Context, p pending, options Options) error
 	if err != nil {
 		return err
 	}
+	if p.git {
+		jobs = w.acceptErrors(ctx, jobs, options.Base)
+	}
 	if first && options.Changed != nil {
 		w.announce(jobs)
 	}

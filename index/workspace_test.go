@@ -207,6 +207,22 @@ func TestBaselineSurvivesSavesAndCommits(t *testing.T) {
 	}
 }
 
+func TestASyntaxErrorIsNotNewOnceTheBaselineHasIt(t *testing.T) {
+	root := repository(t, shop)
+	w := open(t, root, Options{Lasting: true})
+	must(w.Snapshot(t.Context()))
+	write(t, root, "shop/pay.py", strings.Replace(shop["shop/pay.py"], "import", "imprt", 1))
+	w.Refresh()
+	wantUsers(t, must(w.Snapshot(t.Context())), "shop/cart.py::load", "shop/pay.py::pay:4")
+
+	git(t, root, "commit", "-qam", "Break it")
+	w.Refresh()
+	now := must(w.Snapshot(t.Context())).Graph()
+	if diff := cmp.Diff(dump(once(root).Graph()), dump(now)); diff != "" || now.File("shop/pay.py").Unparsed {
+		t.Errorf("it is still mended (-rebuilt +updated):\n%s", diff)
+	}
+}
+
 func TestBaselineOutsideGit(t *testing.T) {
 	root := folder(t, shop)
 	if _, _, err := open(t, root, Options{}).Compare(t.Context(), ""); !errors.Is(err, ErrNoBaseline) {
