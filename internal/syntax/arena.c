@@ -2,6 +2,9 @@
 
 #include <stdlib.h>
 #include <string.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 // A block is of one of these classes: small ones by steps, then by powers of two.
 enum { STEP = 16, SMALL_CLASSES = 32, CLASSES = 64, CHUNK_SIZE = 1 << 20 };
@@ -116,7 +119,13 @@ static void empty(Arena *arena) {
   *arena = (Arena){.spare = spare};
 }
 
-void faultline_install_allocator(void) { ts_set_allocator(allocate, allocate_zeroed, reallocate, release); }
+void faultline_install_allocator(void) {
+#ifdef __GLIBC__
+  // So that a chunk goes back to the system. Left alone, glibc would keep for each thread as much as its largest parse took.
+  mallopt(M_MMAP_THRESHOLD, CHUNK_SIZE);
+#endif
+  ts_set_allocator(allocate, allocate_zeroed, reallocate, release);
+}
 
 Arena *faultline_arena_new(void) { return surely(calloc(1, sizeof(Arena))); }
 
@@ -143,3 +152,7 @@ TreeNode faultline_arena_parse(Arena *arena, const Language *language, const cha
   current = NULL;
   return tree ? ts_tree_root_node(tree) : (TreeNode){0};
 }
+
+void faultline_arena_use(Arena *arena) { current = arena; }
+
+size_t faultline_arena_size(const Arena *arena) { return arena->size; }

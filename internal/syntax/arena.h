@@ -17,3 +17,7 @@ bool faultline_arena_is_full(const Arena *arena);
 
 // Returns the root of a tree that lasts until the next parse. Its id is null if the time or the room ran out.
 TreeNode faultline_arena_parse(Arena *arena, const Language *language, const char *text, uint32_t length, uint64_t micros);
+
+// Until this is called with NULL, all that tree-sitter allocates and frees on this thread is in the arena.
+void faultline_arena_use(Arena *);
+size_t faultline_arena_size(const Arena *);

@@ -1,27 +1,41 @@
 package syntax
 
-// #include "sitter.h"
+// #include "arena.h"
 import "C"
 
 import (
 	"bytes"
 	"context"
+	"runtime"
 	"unsafe"
 
 	sitter "github.com/smacker/go-tree-sitter"
 )
 
-// history is the last sound parse of a text that is being edited.
+// history is the last sound parse of a text that is being edited. It lives in an arena
+// of its own, as tree-sitter loses some memory in recovering from errors.
 type history struct {
+	arena  *C.Arena
 	parser *sitter.Parser
 	tree   *sitter.Tree
 	text   []byte
+	most   C.size_t // the size of the arena at which it is better to start afresh
 }
 
-func newHistory() *history {
-	parser := sitter.NewParser()
-	parser.SetOperationLimit(int(MaxParseTime.Microseconds()))
-	return &history{parser: parser}
+// enter sends what tree-sitter allocates to the arena, until leave is called.
+func (h *history) enter() (leave func()) {
+	runtime.LockOSThread()
+	C.faultline_arena_use(h.arena)
+	return func() {
+		C.faultline_arena_use(nil)
+		runtime.UnlockOSThread()
+	}
+}
+
+// owned takes a tree from the collector, which would free it outside the arena.
+func owned(tree *sitter.Tree) *sitter.Tree {
+	runtime.SetFinalizer(tree.BaseTree, nil)
+	return tree
 }
 
 func (h *history) remember(tree *sitter.Tree, text []byte) {
@@ -32,16 +46,35 @@ func (h *history) remember(tree *sitter.Tree, text []byte) {
 }
 
 func (h *history) close() {
-	h.remember(nil, nil)
-	h.parser.Close()
+	if h.arena == nil {
+		return
+	}
+	leave := h.enter()
+	h.parser.Close() // for a grammar's scanner, which allocates by itself
+	leave()
+	C.faultline_arena_delete(h.arena)
+	*h = history{}
 }
 
 // parseNext reuses what the text shares with the last.
 func (p *Parser) parseNext(g *Grammar, text []byte) (*Tree, error) {
 	h := p.history
+	if h.arena != nil && C.faultline_arena_size(h.arena) > h.most {
+		h.close()
+	}
+	if h.arena == nil {
+		h.arena = C.faultline_arena_new()
+		defer func() { h.most = 4 * C.faultline_arena_size(h.arena) }()
+	}
+	defer h.enter()()
+	if h.parser == nil {
+		h.parser = sitter.NewParser()
+		runtime.SetFinalizer(h.parser, nil)
+		h.parser.SetOperationLimit(int(MaxParseTime.Microseconds()))
+	}
 	var old *sitter.Tree
 	if h.tree != nil {
-		old = h.tree.Copy()
+		old = owned(h.tree.Copy())
 		defer old.Close()
 		applyEdit(old, h.text, text)
 	}
@@ -52,7 +85,7 @@ func (p *Parser) parseNext(g *Grammar, text []byte) (*Tree, error) {
 		h.parser.Reset()
 		return nil, ErrTooSlow
 	}
-	tree, err := p.flatten(g, rootOf(parsed), text)
+	tree, err := p.flatten(g, rootOf(owned(parsed)), text)
 	if err == nil && !tree.Damaged(Root) {
 		h.remember(parsed, text)
 	} else {

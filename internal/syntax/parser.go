@@ -35,7 +35,6 @@ type Parser struct {
 	tree    Tree
 	arena   *C.Arena
 	history *history // only an incremental parser has one
-	longest int
 }
 
 // NewParser returns a parser for many unrelated texts.
@@ -43,7 +42,7 @@ func NewParser() *Parser { return new(Parser) }
 
 // NewIncrementalParser returns a parser for the successive versions of one
 // text, which must not be modified once they are parsed.
-func NewIncrementalParser() *Parser { return &Parser{history: newHistory()} }
+func NewIncrementalParser() *Parser { return &Parser{history: new(history)} }
 
 // Close frees the parser's C memory, which the collector does not see.
 func (p *Parser) Close() {
@@ -54,14 +53,10 @@ func (p *Parser) Close() {
 	if p.history != nil {
 		p.history.close()
 	}
-	if p.longest >= longText {
-		trim()
-	}
 }
 
 // Parse returns the tree of text. It is valid until the next call.
 func (p *Parser) Parse(g *Grammar, text []byte) (*Tree, error) {
-	p.longest = max(p.longest, len(text))
 	if p.history != nil {
 		return p.parseNext(g, text)
 	}
