@@ -19,7 +19,7 @@ const (
 	worthReturning = 32 << 20
 )
 
-// paceCollector lets a small heap grow that far, a middling one double, and a large one grow by half.
+// paceCollector lets a small heap grow that far, and a large one by half.
 // It looks again after each collection.
 func paceCollector() {
 	if os.Getenv("GOGC") != "" {
@@ -31,7 +31,7 @@ func paceCollector() {
 	pace = func(struct{}) {
 		const runtimeMinimum = 4 << 20
 		percent := int(100 * smallestHeap / max(measure("/gc/heap/live:bytes"), runtimeMinimum))
-		debug.SetGCPercent(max(50, min(100, percent), percent-100))
+		debug.SetGCPercent(max(50, percent-100))
 		runtime.AddCleanup(new([32]byte), pace, struct{}{})
 		select {
 		case collected <- struct{}{}:
