@@ -23,7 +23,7 @@ func (s *Store) isCluttered(writes int, live int64) bool {
 			size += info.Size()
 		}
 	}
-	return writes > maxWrites || size > live+live/2+spareSize
+	return writes > maxWrites || size > live+live/10+spareSize
 }
 
 // rewrite replaces the database with a copy of its live entries. If the copy
