@@ -2,6 +2,7 @@ package impact
 
 import (
 	"fmt"
+	"go/token"
 	"path"
 	"slices"
 	"strings"
@@ -82,12 +83,10 @@ func isStated(f *facts.File, receiver facts.ExprID) bool {
 	case facts.Parameter, facts.Receiver, facts.Imported, facts.Declared:
 		return true
 	case facts.Assigned:
-		return d.Type != 0 || f.Exprs[d.Value].Kind == facts.Call && startsUpper(f.Name(f.NameOf(d.Value)))
+		return d.Type != 0 || f.Exprs[d.Value].Kind == facts.Call && token.IsExported(f.Name(f.NameOf(d.Value)))
 	}
 	return false
 }
-
-func startsUpper(name string) bool { return name != "" && 'A' <= name[0] && name[0] <= 'Z' }
 
 // mayGain reports whether an object may have a member that its class lacks. A mixin calls what its subclasses have, and anyone may assign one.
 func mayGain(g *graph.Graph, file *graph.File, class graph.Symbol, name string) bool {

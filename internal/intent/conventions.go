@@ -2,6 +2,7 @@ package intent
 
 import (
 	"fmt"
+	"go/token"
 	"path"
 	"strings"
 	"unicode"
@@ -26,14 +27,13 @@ type style struct {
 var styles = []style{
 	{"snake_case", func(name string) bool { return !has(name, unicode.IsUpper) && !strings.Contains(name, "-") }},
 	{"kebab-case", func(name string) bool { return !has(name, unicode.IsUpper) && !strings.Contains(name, "_") }},
-	{"camelCase", func(name string) bool { return !startsUpper(name) && !strings.ContainsAny(name, "_-") }},
-	{"PascalCase", func(name string) bool { return startsUpper(name) && !strings.ContainsAny(name, "_-") }},
+	{"camelCase", func(name string) bool { return !token.IsExported(name) && !strings.ContainsAny(name, "_-") }},
+	{"PascalCase", func(name string) bool { return token.IsExported(name) && !strings.ContainsAny(name, "_-") }},
 	{"UPPER_CASE", func(name string) bool { return !has(name, unicode.IsLower) }},
 	{"mixedCaps", func(name string) bool { return !strings.ContainsAny(name, "_-") }},
 }
 
 func has(name string, is func(rune) bool) bool { return strings.ContainsFunc(name, is) }
-func startsUpper(name string) bool             { return strings.IndexFunc(name, unicode.IsUpper) == 0 }
 
 // sort is the names that are expected to look alike.
 type sort struct {
@@ -46,7 +46,7 @@ type sort struct {
 func sortOf(s graph.Symbol, name string) sort {
 	kind := s.Decl().Kind
 	telling := s.Source.Facts.Package != 0 && kind != facts.ModuleDecl || kind == facts.Function && s.Source.Language != "python"
-	return sort{s.Source.Language, kind, telling && startsUpper(name)}
+	return sort{s.Source.Language, kind, telling && token.IsExported(name)}
 }
 
 // conventions counts, for each sort, its names and then those that fit each style.
